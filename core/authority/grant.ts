@@ -1,0 +1,38 @@
+import type { ServiceName } from "../identity/service.js";
+import type { DidKey } from "../identity/did-key.js";
+import type { CallerClass } from "../invocation/reach.js";
+import type { Refusal } from "../invocation/refusals.js";
+import type { OverlayEntry } from "./snapshot.js";
+
+/** Who a request is from, as the host itself established. Never read from a payload. */
+export type Requester =
+  | { readonly kind: "key"; readonly key: DidKey; readonly service?: ServiceName | undefined }
+  /** A Flow, calling from inside the admission replica that runs `invocation`. */
+  | { readonly kind: "flow"; readonly invocation: OverlayEntry };
+
+/** What a request is addressed to, and the grant that it presents or names. Empty means absent. */
+export interface Target {
+  readonly capabilityId: string;
+  readonly contractDigest: string;
+  /** JSON text. */
+  readonly passport: string;
+  readonly useRef: string;
+}
+
+/** The first half of a journal key: its kind, a space and its ref. */
+export type CallerKey = `${"node" | "component" | "binding"} ${string}`;
+
+/** The right to call one capability now. */
+export interface Grant {
+  readonly entry: OverlayEntry;
+  readonly callerClass: CallerClass;
+  readonly caller: CallerKey;
+  /** The earliest expiry that the decision rested on. */
+  readonly validUntilMs: number;
+}
+
+export interface Denial {
+  readonly refusal: Refusal;
+  /** The precise cause, which a peer never sees. */
+  readonly detail?: string;
+}

@@ -1,0 +1,68 @@
+import type { Scope } from "../identity/capability-id.js";
+import type { DidKey } from "../identity/did-key.js";
+import type { Digest } from "../json/canonical.js";
+import type { Effect, RecoveryClass } from "./effects.js";
+
+// What a host knows of a package that it has verified. All of it is plain JSON, because the authority log stores it.
+
+/** A member of a package, pinned by the digest of its canonical text. */
+export interface MemberPin {
+  readonly path: string;
+  readonly digest: Digest;
+}
+
+export interface Budget {
+  readonly timeoutMs: number;
+  readonly requestBytesMax: number;
+  readonly responseBytesMax: number;
+  readonly concurrencyMax: number;
+}
+
+export interface Capability {
+  readonly id: string;
+  /** The part of `id` before the `@`. */
+  readonly name: string;
+  /** As declared. */
+  readonly scope: Scope;
+  readonly description: string;
+  /** `contract.digest` is the contract digest that grants and requests name. */
+  readonly contract: MemberPin;
+  readonly componentId: string;
+  /** Set when the provider is a Flow, and absent when it is a process on the provider channel. */
+  readonly flow?: MemberPin & { readonly ref: string };
+  /** The effects that a call may have, by ref. */
+  readonly effects: Readonly<Record<string, Effect>>;
+  readonly recovery: RecoveryClass;
+  readonly budget: Budget;
+  readonly replayWindowMs: number;
+  /** The base capabilities that its implementation needs. */
+  readonly requiredBase: readonly string[];
+  /** JSON Pointers to the input fields that the journal keeps while a call is unresolved. */
+  readonly keptInput: readonly string[];
+}
+
+/** A package capability that a component calls. */
+export interface Requirement {
+  readonly capabilityId: string;
+  readonly contractDigest: Digest;
+  readonly optional: boolean;
+}
+
+export interface Component {
+  readonly id: string;
+  readonly kind: "channel" | "json-e-flow";
+  readonly requires: readonly Requirement[];
+}
+
+export interface PackageSummary {
+  readonly name: string;
+  /** The author's label for this revision. Only `digest` identifies it. */
+  readonly version: string;
+  readonly description: string;
+  /** The key that the signature verified under. */
+  readonly signer: DidKey;
+  /** `sha256:` and 64 hex digits. */
+  readonly digest: string;
+  readonly capabilities: readonly Capability[];
+  readonly components: readonly Component[];
+}

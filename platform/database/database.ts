@@ -1,0 +1,18 @@
+/** A statement with a `name` is prepared once on each connection, where the deployment allows it. */
+export interface Statement {
+  readonly name?: string;
+  readonly text: string;
+}
+
+/** Both engines give `bigint` columns as numbers, `json` parsed and `bytea` as a `Uint8Array`. */
+export interface Queryable {
+  query<Row>(statement: Statement | string, values?: readonly unknown[]): Promise<Row[]>;
+}
+
+/** Postgres or the embedded database. A rejection without an SQLSTATE leaves it open whether the write committed. */
+export interface Database extends Queryable {
+  readonly kind: "postgres" | "embedded";
+  /** Commits if `work` resolves, and rolls back if it rejects. Inside it, use only the handle that it is given. */
+  transaction<T>(work: (transaction: Queryable) => Promise<T>): Promise<T>;
+  close(): Promise<void>;
+}
