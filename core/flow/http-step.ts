@@ -1,0 +1,45 @@
+import { headerNameFault } from "../base/http-headers.js";
+import { httpMethods, isHttpMethod, isHttpOrigin, pathParams } from "../base/http-target.js";
+import { toPointer } from "../json/pointer.js";
+import { isJsonObject, type Json, type JsonObject, type Problem } from "../json/value.js";
+
+const members = ["method", "origin", "path", "params", "query", "headers", "body", "form"];
+
+const problem = (message: string, ...path: string[]): Problem => ({ pointer: toPointer(path), message });
+
+/** An object whose member names JSON-e leaves as they are. */
+const hasLiteralNames = (value: Json): value is JsonObject =>
+  isJsonObject(value) && Object.keys(value).every((name) => !name.includes("$"));
+
+/** Checks that the template of an `http.request` computes only what the host will encode or check. */
+export function httpTemplateProblem(template: Json): Problem | undefined {
+  if (!hasLiteralNames(template)) return problem("write the request as an object, with templates only in its members");
+  const unknown = Object.keys(template).find((name) => !members.includes(name));
+  if (unknown !== undefined) return problem(`unknown member; a request has ${members.join(", ")}`, unknown);
+
+  const { method, origin, path = "/", params = {}, headers = {} } = template;
+  if (!isHttpMethod(method)) return problem(`write one of ${httpMethods.join(", ")}`, "method");
+  if (origin !== undefined && (!isHttpOrigin(origin) || origin.includes("$"))) {
+    return problem('write a literal origin such as "https://api.example.com", with no path or final "/"', "origin");
+  }
+  return pathProblem(path, params) ?? headersProblem(headers);
+}
+
+function pathProblem(path: Json, params: Json): Problem | undefined {
+  const names = pathParams(path);
+  if (!names.ok) return problem(names.error, "path");
+  if (!hasLiteralNames(params)) return problem("write an object with a member for each placeholder", "params");
+  const missing = names.value.find((name) => !Object.hasOwn(params, name));
+  if (missing !== undefined) return problem(`"params" has no member "${missing}"`, "path");
+  const unused = Object.keys(params).find((name) => !names.value.includes(name));
+  return unused === undefined ? undefined : problem(`the path has no {${unused}}`, "params", unused);
+}
+
+function headersProblem(headers: Json): Problem | undefined {
+  if (!hasLiteralNames(headers)) return problem("write an object with literal header names", "headers");
+  for (const name of Object.keys(headers)) {
+    const fault = headerNameFault(name);
+    if (fault) return problem(fault, "headers", name);
+  }
+  return undefined;
+}
