@@ -9,6 +9,20 @@ export const recoveryClasses = [
 
 export type RecoveryClass = (typeof recoveryClasses)[number];
 
+/** The operation that disposes of each kind of ephemeral resource. */
+export const disposers = {
+  timer: "timer.cancel",
+  subscription: "subscription.unsubscribe",
+  "route-registration": "route.unregister",
+  "temporary-root": "temp-root.remove",
+  "local-service-binding": "local-service.unbind",
+  process: "process.stop",
+  "channel-session": "channel-session.close",
+  "isolated-environment": "environment.destroy",
+} as const;
+
+export type ResourceKind = keyof typeof disposers;
+
 /** An effect as a component contract declares it. */
 export type Effect =
   | {

@@ -46,6 +46,8 @@ export interface Requirement {
   readonly capabilityId: string;
   readonly contractDigest: Digest;
   readonly optional: boolean;
+  /** The name by which the component's Flow calls it. */
+  readonly alias?: string;
 }
 
 export interface Component {

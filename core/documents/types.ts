@@ -1,0 +1,214 @@
+import type { Scope } from "../identity/capability-id.js";
+import type { Signed } from "../identity/signature.js";
+import type { State, UnknownCause } from "../invocation/outcome.js";
+import type { Refusal, RemoteRefusal } from "../invocation/refusals.js";
+import type { Digest } from "../json/canonical.js";
+import type { Json, JsonObject } from "../json/value.js";
+import type { Effect, RecoveryClass } from "../package/effects.js";
+import type { DiagnosticCause, NextAction } from "./diagnostic.js";
+import type { Manifest } from "./manifest.js";
+
+// These are aliases and not interfaces, so that each document is also a `Json`. Times are RFC 3339 text.
+
+type Versioned<Name extends string, Members> = Readonly<{ schema: Name; "schema/v": 1 } & Members>;
+
+type Pin = Readonly<{ path: string; digest: Digest }>;
+
+export type CallerDocument = Readonly<{ kind: "node" | "component" | "binding"; ref: string }>;
+
+export type ContractDocument = Versioned<
+  "package-capability-contract.v1",
+  {
+    "schema/dialect": "https://json-schema.org/draft/2020-12/schema";
+    "input/schema": Pin;
+    "output/schema": Pin;
+    refs?: Readonly<Record<string, Digest>>;
+  }
+>;
+
+export type DeclarationDocument = Versioned<
+  "package-capability-declaration.v1",
+  {
+    "capability/id": string;
+    "capability/scope": Scope;
+    provider: Readonly<
+      | { "component/id": string; "execution/kind": "channel" }
+      | { "component/id": string; "execution/kind": "json-e-flow"; "flow/ref": string; "flow/digest": Digest }
+    >;
+    contract: Pin;
+    "component-contract": Pin;
+    "effect/refs": readonly string[];
+    budget: Readonly<Record<"timeout-ms" | "request/bytes-max" | "response/bytes-max" | "concurrency-max", number>>;
+    "replay/window-ms": number;
+    "requires/capabilities": readonly string[];
+  }
+>;
+
+type Provision = { "capability/ref": string; "contract/digest": Digest };
+
+export type ComponentContractDocument = Readonly<{
+  schema: "middleware-component-contract.v1";
+  "component/id": string;
+  provides: readonly Readonly<Provision>[];
+  requires: readonly Readonly<Provision & { "provider/component-id"?: string; optional?: boolean }>[];
+  effects: Readonly<Record<string, Effect>>;
+}>;
+
+type Addressed = { "capability/id": string; "contract/digest": Digest; "invocation/id": string };
+
+export type InvokeDocument = Versioned<
+  "package-capability-invoke.v1",
+  Addressed & { "issued-at": string; deadline: string; input: Json; "use-binding/ref"?: string; passport?: JsonObject }
+>;
+
+export type DiagnosticDocument = Versioned<
+  "package-capability-diagnostic.v1",
+  { cause: DiagnosticCause; "subject/refs": readonly string[]; "next/action": NextAction }
+>;
+
+/** The state decides which of these are present. */
+type Recorded = { "result/status"?: "retained" | "unavailable"; "output/digest"?: Digest; cause?: UnknownCause };
+
+export type RefusalCode = `package-capability/${Refusal}` | RemoteRefusal;
+
+export type InvokeResultDocument = Versioned<
+  "package-capability-invoke-result.v1",
+  { "invocation/id": string } & (
+    | { outcome: "refused"; "refusal/code": RefusalCode; retryable: boolean; diagnostic?: DiagnosticDocument }
+    | ({ outcome: State; "request/digest": Digest; output?: Json } & Recorded)
+  )
+>;
+
+export type StatusRequestDocument = Versioned<
+  "package-capability-status.request.v1",
+  Addressed & { "request/digest": Digest; "use-binding/ref"?: string }
+>;
+
+export type StatusResponseDocument = Versioned<
+  "package-capability-status.response.v1",
+  { "invocation/id": string; state: State | "not-found"; output?: Json } & Recorded
+>;
+
+export type PeerStatusDocument = Versioned<
+  "package-capability-status.v1",
+  Addressed & { "request/digest": Digest; passport?: JsonObject }
+>;
+
+export type PeerStatusResultDocument = Versioned<
+  "package-capability-status-result.v1",
+  { "invocation/id": string } & (
+    | { status: "refused"; "refusal/code": RemoteRefusal }
+    | ({ status: State | "not-found"; output?: Json } & Recorded)
+  )
+>;
+
+export type InvocationDocument = Versioned<
+  "package-capability-invocation.v1",
+  Recorded & {
+    caller: CallerDocument;
+    "invocation/id": string;
+    "request/digest": Digest;
+    "capability/id": string;
+    "activation/generation": number;
+    "issued-at": string;
+    deadline: string;
+    "protected-until": string;
+    "recovery/context": Readonly<{
+      "package/ref": string;
+      "package/digest": string;
+      provider: Readonly<{ "component/id": string; "flow/ref"?: string; "flow/digest"?: Digest }>;
+      "contract/digest": Digest;
+      "effect/refs": readonly string[];
+      "reconciliation/operations"?: Readonly<Record<string, string>>;
+      "recovery/class": RecoveryClass;
+    }>;
+    event: State;
+    "recorded-at": string;
+  }
+>;
+
+export type EvidenceDocument = Versioned<
+  "package-capability-reconciliation-evidence.v1",
+  Addressed & {
+    caller: CallerDocument;
+    "request/digest": Digest;
+    "activation/generation": number;
+    "effect/refs": readonly string[];
+    state: "committed" | "abandoned" | "pending" | "not-found";
+    "observed-at": string;
+  }
+>;
+
+export type TombstoneDocument = Versioned<
+  "package-capability-tombstone.v1",
+  {
+    "capability/id": string;
+    "retired-at": string;
+    reason: "package-revoked";
+    "revocation/ref": string;
+    "grants/void-before": string;
+  }
+>;
+
+export type PassportDocument = Signed<
+  Readonly<{
+    schema: "capability-passport.v1";
+    passport_id: string;
+    /** The holder. */
+    node_id: string;
+    capability_id: string;
+    scope: Readonly<{ "contract/digest": Digest }>;
+    issued_at: string;
+    expires_at: string;
+    "issuer/participant_id": string;
+    "issuer/node_id": string;
+    revocation_ref: string | null;
+  }>
+>;
+
+/** A declaration, beside what its published format has no room for. */
+export type PackagedCapability = Readonly<{
+  declaration: DeclarationDocument;
+  description: string;
+  keep: readonly string[];
+  /** The identifier behind each name by which its Flow calls a package capability. */
+  aliases?: Readonly<Record<string, string>>;
+}>;
+
+/** What a package's digest covers. */
+export type PackageContent = Versioned<
+  "onceward-package.v1",
+  {
+    name: string;
+    version: string;
+    description: string;
+    signer: string;
+    capabilities: readonly PackagedCapability[];
+    members: Readonly<Record<string, Json>>;
+  }
+>;
+
+export type SignedPackageDocument = Signed<PackageContent & { readonly digest: string }>;
+
+interface Documents {
+  contract: ContractDocument;
+  declaration: DeclarationDocument;
+  "component-contract": ComponentContractDocument;
+  invoke: InvokeDocument;
+  "invoke-result": InvokeResultDocument;
+  diagnostic: DiagnosticDocument;
+  "status-request": StatusRequestDocument;
+  "status-response": StatusResponseDocument;
+  "peer-status": PeerStatusDocument;
+  "peer-status-result": PeerStatusResultDocument;
+  invocation: InvocationDocument;
+  evidence: EvidenceDocument;
+  tombstone: TombstoneDocument;
+  passport: PassportDocument;
+  manifest: Manifest;
+  "signed-package": SignedPackageDocument;
+}
+
+export type DocumentKind = keyof Documents;
+
+export type DocumentOf<Kind extends DocumentKind> = Documents[Kind];
