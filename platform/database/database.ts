@@ -2,9 +2,14 @@
 export interface Statement {
   readonly name?: string;
   readonly text: string;
+  /** Replaces the usual bound on the wait for Postgres, for a statement that is known to be slow. */
+  readonly waitMsMax?: number;
 }
 
-/** Both engines give `bigint` columns as numbers, `json` parsed and `bytea` as a `Uint8Array`. */
+/**
+ * Both engines give `bigint` columns as numbers, `json` parsed and `bytea` as a `Uint8Array`. Pass JSON as text, since
+ * an array means an SQL array. Text without values may hold several statements, and gives the rows of the last.
+ */
 export interface Queryable {
   query<Row>(statement: Statement | string, values?: readonly unknown[]): Promise<Row[]>;
 }

@@ -1,0 +1,67 @@
+import { resolve } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { PGlite, Transaction } from "@electric-sql/pglite";
+import type { Logger } from "../log.js";
+import type { Database, Queryable, Statement } from "./database.js";
+import { throwWithoutValues } from "./errors.js";
+import { createTurns } from "./turns.js";
+import { keepTidy } from "./upkeep.js";
+
+export interface EmbeddedOptions {
+  readonly log?: Logger;
+  /** Bounds the wait for the one session that the embedded database has. */
+  readonly waitMsMax?: number;
+}
+
+/** Opens the embedded database in `folder`, creating it if need be. Rejects if another process has it open. */
+export async function openEmbedded(folder: string, options: EmbeddedOptions = {}): Promise<Database> {
+  // Loaded here, so that a host on Postgres pays for neither the WebAssembly nor the native addon.
+  const [{ ensureDataFolder, lockFolder }, { startPglite }] = await Promise.all([
+    import("./folder.js"),
+    import("./pglite.js"),
+  ]);
+  const unlock = lockFolder(resolve(folder));
+  try {
+    const data = await ensureDataFolder(resolve(folder), async (draft) => (await startPglite(draft)).close());
+    return asDatabase(await startPglite(data), unlock, options);
+  } catch (error) {
+    unlock();
+    throw error;
+  }
+}
+
+function asDatabase(engine: PGlite, unlock: () => void, { log, waitMsMax = 30_000 }: EmbeddedOptions): Database {
+  const takeTurn = createTurns(waitMsMax);
+  const closing = new AbortController();
+  let closed: Promise<void> | undefined;
+  const database: Database = {
+    kind: "embedded",
+    query: (statement, values) => takeTurn(() => run(engine, statement, values)),
+    transaction: (work) =>
+      takeTurn(() => engine.transaction((transaction) => work(queryable(transaction))).catch(throwWithoutValues)),
+    close() {
+      closing.abort();
+      return (closed ??= takeTurn(() => engine.close().finally(unlock)));
+    },
+  };
+  void keepTidy(database, closing.signal, log);
+  return database;
+}
+
+const queryable = (transaction: Transaction): Queryable => ({
+  query: (statement, values) => setImmediate().then(() => run(transaction, statement, values)),
+});
+
+async function run<Row>(
+  session: PGlite | Transaction,
+  statement: Statement | string,
+  values: readonly unknown[] = [],
+): Promise<Row[]> {
+  const text = typeof statement === "string" ? statement : statement.text;
+  try {
+    const result = values.length > 0 ? await session.query(text, [...values]) : (await session.exec(text)).at(-1);
+    return (result?.rows ?? []) as Row[];
+  } catch (error) {
+    return throwWithoutValues(error);
+  }
+}
