@@ -1,3 +1,4 @@
+import type { DiagnosticCause } from "../documents/diagnostic.js";
 import type { ServiceName } from "../identity/service.js";
 import type { DidKey } from "../identity/did-key.js";
 import type { CallerClass } from "../invocation/reach.js";
@@ -27,12 +28,17 @@ export interface Grant {
   readonly entry: OverlayEntry;
   readonly callerClass: CallerClass;
   readonly caller: CallerKey;
-  /** The earliest expiry that the decision rested on. */
+  /** The earliest expiry that the decision rested on, or `neverMs`. */
   readonly validUntilMs: number;
 }
+
+/** The end of the year 9999, which every store and date format can hold. */
+export const neverMs = 253_402_300_799_999;
 
 export interface Denial {
   readonly refusal: Refusal;
   /** The precise cause, which a peer never sees. */
   readonly detail?: string;
+  /** Set where the refusal alone does not tell the operator what to do. */
+  readonly cause?: DiagnosticCause;
 }

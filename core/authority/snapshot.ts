@@ -1,6 +1,15 @@
 import type { DidKey } from "../identity/did-key.js";
+import type { ServiceName } from "../identity/service.js";
 import type { Digest } from "../json/canonical.js";
+import type { JsonObject } from "../json/value.js";
 import type { Capability, PackageSummary } from "../package/summary.js";
+import type { BaseGrants, RequirementEdge } from "./plan.js";
+
+/** A package across its revisions: its signer, a slash and its name. */
+export type PackageKey = `${string}/${string}`;
+
+export const packageKeyOf = ({ signer, name }: Pick<PackageSummary, "signer" | "name">): PackageKey =>
+  `${signer}/${name}`;
 
 /** One activation of a package. It never changes, so a record freezes its recovery context by naming `position`. */
 export interface Activation {
@@ -11,8 +20,14 @@ export interface Activation {
   readonly package: PackageSummary;
   /** The key of each component on the provider channel, by component id. */
   readonly componentKeys: Readonly<Record<string, DidKey>>;
+  readonly base: BaseGrants;
+  readonly edges: readonly RequirementEdge[];
+  /** Where the plan was approved. A rollback keeps it, so that it cannot lift an edge over a tombstone. */
+  readonly planPosition: number;
+  /** The activation that a rollback restores. */
+  readonly previous?: number | undefined;
   /** Set for a session activation. */
-  readonly expiresAtMs?: number;
+  readonly expiresAtMs?: number | undefined;
 }
 
 /** A capability as one activation provides it. */
@@ -28,6 +43,103 @@ export interface ComponentBinding {
   readonly address: string;
 }
 
+export interface Host {
+  readonly node: DidKey;
+  readonly services: Readonly<Record<ServiceName, DidKey>>;
+}
+
+/** What a key is to this host, for life. Whether it still has any right is kept elsewhere. */
+export type Role =
+  | { readonly kind: "node" | "operator" | "recovery" | "signer" | "staff" | "holder" | "peer" }
+  | { readonly kind: "service"; readonly service: ServiceName }
+  | { readonly kind: "component"; readonly package: PackageKey; readonly componentId: string };
+
+export interface Operator {
+  readonly key: DidKey;
+  /** Where the binding began. What was granted before it belongs to an earlier operator. */
+  readonly position: number;
+}
+
+export interface Signer {
+  readonly key: DidKey;
+  readonly name: string;
+  readonly trusted: boolean;
+}
+
+export const staffRights = ["view", "resolve", "approve", "revoke", "safe-mode"] as const;
+
+export type StaffRight = (typeof staffRights)[number];
+
+export interface Staff {
+  readonly key: DidKey;
+  readonly name: string;
+  readonly rights: readonly StaffRight[];
+  readonly position: number;
+}
+
+export interface Revision {
+  readonly summary: PackageSummary;
+  readonly revoked: boolean;
+}
+
+export interface InstalledPackage {
+  readonly key: PackageKey;
+  readonly signer: DidKey;
+  readonly name: string;
+  /** The digests of its revisions, the last imported at the end. */
+  readonly revisions: readonly string[];
+  /** The last activation, which is the current one while `active`. */
+  readonly latest?: Activation;
+  readonly active: boolean;
+}
+
+export interface Tombstone {
+  /** Grants recorded before this position are void. A position, because clocks disagree and go back. */
+  readonly position: number;
+  readonly retiredAtMs: number;
+}
+
+/** The operator and the gateway hold uses by role, so that their journal keys outlive a change of key. */
+export type Holder = "operator" | "gateway" | DidKey;
+
+export interface Use {
+  readonly ref: string;
+  readonly holder: Holder;
+  /** What the operator calls it. */
+  readonly label?: string | undefined;
+  readonly capabilityId: string;
+  readonly contractDigest: string;
+  readonly generation: number;
+  /** Exact input values by JSON Pointer. */
+  readonly scope: JsonObject;
+  /** Where it was last approved. */
+  readonly position: number;
+  /** When the last act about it was signed. An approval signed earlier cannot undo that act. */
+  readonly signedAtMs: number;
+  readonly expiresAtMs: number;
+  readonly withdrawal?: { readonly kind: "stopped" | "cancelled"; readonly atMs: number } | undefined;
+}
+
+export interface PassportRecord {
+  readonly id: string;
+  readonly digest: Digest;
+  readonly holder: DidKey;
+  /** What the operator calls it. */
+  readonly label?: string | undefined;
+  readonly capabilityId: string;
+  readonly contractDigest: string;
+  readonly position: number;
+  readonly expiresAtMs: number;
+  readonly revoked?: true;
+}
+
+/** Records by a shared attribute, and within that by their own key. */
+export type Index<Group, T> = ReadonlyMap<Group, ReadonlyMap<string, T>>;
+
+export const heldKey = (holder: Holder, capabilityId: string): string => `${holder} ${capabilityId}`;
+
+export const dayMs = 86_400_000;
+
 /** The authority log, folded up to `position`. Rules read it within one synchronous step. */
 export interface Snapshot {
   readonly position: number;
@@ -39,4 +151,28 @@ export interface Snapshot {
   readonly activations: ReadonlyMap<number, Activation>;
   /** By the key that an activation names. Replacing a component's key or address changes the value. */
   readonly components: ReadonlyMap<DidKey, ComponentBinding>;
+  /** Undefined until the first entry. */
+  readonly host: Host | undefined;
+  /** Undefined from an operator's revocation until recovery. */
+  readonly operator: Operator | undefined;
+  readonly recovery: DidKey | undefined;
+  readonly roles: ReadonlyMap<DidKey, Role>;
+  readonly signers: ReadonlyMap<DidKey, Signer>;
+  readonly staff: ReadonlyMap<DidKey, Staff>;
+  readonly packages: ReadonlyMap<PackageKey, InstalledPackage>;
+  /** By package digest. */
+  readonly revisions: ReadonlyMap<string, Revision>;
+  /** By capability identifier. */
+  readonly tombstones: ReadonlyMap<string, Tombstone>;
+  /** By capability identifier: no approval signed until then is accepted, as the uses that it might undo are gone. */
+  readonly approvalFloors: ReadonlyMap<string, number>;
+  /** By ref. */
+  readonly uses: ReadonlyMap<string, Use>;
+  /** By `heldKey`. */
+  readonly usesHeld: Index<string, Use>;
+  /** By id. */
+  readonly passports: ReadonlyMap<string, PassportRecord>;
+  readonly passportsByCapability: Index<string, PassportRecord>;
+  /** By the number of the day on which they expire. */
+  readonly passportsByExpiry: Index<number, PassportRecord>;
 }

@@ -1,0 +1,115 @@
+import { randomUUID } from "node:crypto";
+import type { PassportDocument } from "../documents/types.js";
+import type { DidKey } from "../identity/did-key.js";
+import type { ServiceName } from "../identity/service.js";
+import { signDocument, verifyDocument, type KeyPair, type Signed } from "../identity/signature.js";
+import type { TerminalState } from "../invocation/outcome.js";
+import type { JsonObject } from "../json/value.js";
+import type { CallerKey } from "./grant.js";
+import type { ActivationPlan, ComponentPlan } from "./plan.js";
+import type { Holder, PackageKey, StaffRight } from "./snapshot.js";
+
+/** An operator's consent to run one node. The act that carries it is the acceptance. */
+export type OperatorBinding = Signed<{ readonly node: DidKey; readonly operator: DidKey }>;
+
+/** A journal key. */
+export interface CallRef {
+  readonly caller: CallerKey;
+  readonly invocationId: string;
+}
+
+/** The members of each kind of act. `schemas/authority-act.v1.schema.json` says the same. */
+interface ActMembers {
+  genesis: { binding: OperatorBinding; recovery: DidKey; services: Readonly<Record<ServiceName, DidKey>> };
+  "replace-operator": { binding: OperatorBinding };
+  "revoke-operator": object;
+  recover: { binding: OperatorBinding; recovery?: DidKey | undefined };
+  "reissue-grants": { passports: readonly LabelledPassport[]; uses: readonly string[]; staff: readonly DidKey[] };
+  "enrol-staff": { key: DidKey; name: string; rights: readonly StaffRight[] };
+  "remove-staff": { key: DidKey };
+  "trust-signer": { key: DidKey; name: string };
+  "distrust-signer": { key: DidKey };
+  "import-package": { packageDigest: string };
+  activate: { plan: ActivationPlan };
+  rollback: { package: PackageKey; expectedGeneration: number; reapprove: readonly string[] };
+  deactivate: { package: PackageKey };
+  "revoke-package": { packageDigest: string };
+  "replace-component": { package: PackageKey; componentId: string; replaces: DidKey; component: ComponentPlan };
+  "enter-safe-mode": object;
+  "exit-safe-mode": object;
+  "approve-use": {
+    holder: Holder;
+    capabilityId: string;
+    contractDigest: string;
+    scope: JsonObject;
+    expiresAtMs: number;
+    label?: string | undefined;
+  };
+  "renew-use": { ref: string; expiresAtMs: number };
+  "stop-use": { ref: string };
+  "cancel-use": { ref: string };
+  "issue-passports": { passports: readonly LabelledPassport[] };
+  "revoke-passport": { id: string };
+  resolve: { calls: readonly CallRef[]; state: TerminalState; reason: string };
+  compensate: { call: CallRef; reason: string };
+  "reconcile-again": { calls: readonly CallRef[]; reason: string };
+  "clear-degraded": { package: PackageKey; componentId: string; reason: string };
+}
+
+export interface LabelledPassport {
+  readonly passport: PassportDocument;
+  readonly label?: string | undefined;
+}
+
+export type ActKind = keyof ActMembers;
+
+/** What an act does. Any act may give a reason. */
+export type ActBody<Kind extends ActKind = ActKind> = {
+  [K in Kind]: Readonly<{ kind: K; reason?: string | undefined } & ActMembers[K]>;
+}[Kind];
+
+export type SignedAct<Body extends ActBody = ActBody> = Signed<{
+  readonly schema: "authority-act.v1";
+  /** The node key of the one host where it applies. */
+  readonly host: DidKey;
+  readonly signer: DidKey;
+  readonly id: string;
+  readonly signedAtMs: number;
+  readonly body: Body;
+}>;
+
+const actDomain = "onceward/authority-act.v1\0";
+const bindingDomain = "onceward/operator-binding.v1\0";
+
+export const signAct = <Body extends ActBody>(key: KeyPair, host: DidKey, body: Body, nowMs: number): SignedAct<Body> =>
+  signDocument(key, actDomain, {
+    schema: "authority-act.v1" as const,
+    host,
+    signer: key.did,
+    id: randomUUID(),
+    signedAtMs: nowMs,
+    body,
+  });
+
+export const hasValidSignature = (act: SignedAct): boolean => verifyDocument(act.signer, actDomain, act);
+
+export const signBinding = (operator: KeyPair, node: DidKey): OperatorBinding =>
+  signDocument(operator, bindingDomain, { node, operator: operator.did });
+
+export const bindsTo = (binding: OperatorBinding, node: DidKey): boolean =>
+  binding.node === node && verifyDocument(binding.operator, bindingDomain, binding);
+
+export type Genesis = SignedAct<ActBody<"genesis">>;
+
+export interface Founders {
+  readonly node: KeyPair;
+  readonly operator: KeyPair;
+  readonly recovery: DidKey;
+  readonly services: Readonly<Record<ServiceName, DidKey>>;
+}
+
+/** The first act of a host. It is public, and never expires, so that it can be deployed as configuration. */
+export function createGenesis({ node, operator, recovery, services }: Founders, nowMs = 0): Genesis {
+  const binding = signBinding(operator, node.did);
+  return signAct(node, node.did, { kind: "genesis", binding, recovery, services }, nowMs);
+}

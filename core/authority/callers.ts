@@ -1,0 +1,53 @@
+import type { DidKey } from "../identity/did-key.js";
+import { digestOfText } from "../json/canonical.js";
+import type { CallerKey, Requester } from "./grant.js";
+import { packageKeyOf, type Activation, type Holder, type PackageKey, type Snapshot } from "./snapshot.js";
+import { endOf } from "./standing.js";
+
+export interface ComponentCaller {
+  readonly kind: "component";
+  readonly package: PackageKey;
+  readonly componentId: string;
+  /** What it acts under. Undefined when no current activation binds its key. */
+  readonly activation: Activation | undefined;
+  readonly validUntilMs?: number;
+}
+
+export type Caller =
+  | { readonly kind: "peer"; readonly key: DidKey }
+  | { readonly kind: "operator" | "holder"; readonly holder: Holder }
+  | ComponentCaller;
+
+/** A peer sees only remote refusals, and only the operator gets diagnostics. */
+export const classify = (snapshot: Snapshot, requester: Requester): Caller["kind"] =>
+  identify(snapshot, requester, 0).kind;
+
+/** A key with no present business here, such as a former operator's, is a peer like any stranger's. */
+export function identify(snapshot: Snapshot, requester: Requester, nowMs: number): Caller {
+  if (requester.kind === "flow") {
+    // A Flow is started work, so it goes on under the activation that admitted it.
+    const { activation, capability } = requester.invocation;
+    const { componentId } = capability;
+    return { kind: "component", package: packageKeyOf(activation.package), componentId, activation };
+  }
+  const { key } = requester;
+  if (key === snapshot.operator?.key) return { kind: "operator", holder: "operator" };
+  const role = snapshot.roles.get(key);
+  if (role?.kind === "holder") return { kind: "holder", holder: key };
+  if (requester.service === "gateway") return { kind: "holder", holder: "gateway" };
+  if (role?.kind !== "component" || snapshot.components.get(key)?.key !== key) return { kind: "peer", key };
+
+  const { latest, active, signer } = snapshot.packages.get(role.package) ?? {};
+  const named = latest?.componentKeys[role.componentId];
+  const bound = named !== undefined && snapshot.components.get(named)?.key === key;
+  const current = latest && bound && active && signer && snapshot.signers.get(signer)?.trusted && nowMs < endOf(latest);
+  return current ? { ...role, activation: latest, validUntilMs: endOf(latest) } : { ...role, activation: undefined };
+}
+
+const callerRefCharsMax = 256;
+
+/** Made of names, not of the component's key, so that a retry after an upgrade or a new key finds its record. */
+export function componentCallerKey(packageKey: PackageKey, componentId: string): CallerKey {
+  const ref = `${packageKey}/${componentId}`;
+  return `component ${ref.length <= callerRefCharsMax ? ref : `${packageKey}/#${digestOfText(componentId)}`}`;
+}

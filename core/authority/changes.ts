@@ -1,0 +1,75 @@
+import type { DidKey } from "../identity/did-key.js";
+import type { PackageSummary } from "../package/summary.js";
+import type {
+  Activation,
+  ComponentBinding,
+  Host,
+  PackageKey,
+  PassportRecord,
+  Role,
+  Signer,
+  Snapshot,
+  Staff,
+  Use,
+} from "./snapshot.js";
+
+/** A fact that an act established, as plain JSON. Stored logs hold these, so a kind never changes its meaning. */
+export type Change =
+  | { readonly kind: "host"; readonly host: Host }
+  | { readonly kind: "role"; readonly key: DidKey; readonly role: Role }
+  | { readonly kind: "operator"; readonly key: DidKey | null }
+  | { readonly kind: "recovery"; readonly key: DidKey }
+  | { readonly kind: "staff"; readonly staff: Omit<Staff, "position"> }
+  | { readonly kind: "staff-removed"; readonly key: DidKey }
+  | { readonly kind: "signer"; readonly signer: Signer }
+  | { readonly kind: "safe-mode"; readonly on: boolean }
+  | { readonly kind: "imported"; readonly summary: PackageSummary }
+  | {
+      readonly kind: "activated";
+      readonly packageDigest: string;
+      readonly activation: Omit<Activation, "position" | "package">;
+    }
+  | { readonly kind: "deactivated"; readonly package: PackageKey }
+  | { readonly kind: "revoked"; readonly packageDigest: string; readonly tombstones: readonly string[] }
+  | { readonly kind: "component"; readonly named: DidKey; readonly binding: ComponentBinding }
+  | { readonly kind: "use"; readonly use: Use }
+  | { readonly kind: "use-forgotten"; readonly ref: string }
+  | { readonly kind: "approval-floor"; readonly capabilityId: string; readonly signedAtMs: number }
+  | { readonly kind: "passport"; readonly passport: Omit<PassportRecord, "position" | "revoked"> }
+  | { readonly kind: "passport-revoked"; readonly id: string }
+  | { readonly kind: "passport-forgotten"; readonly id: string };
+
+/** Whether a replica that has not seen the change could admit what it forbids. */
+export function takesAuthority(before: Snapshot, change: Change): boolean {
+  switch (change.kind) {
+    case "host":
+    case "role":
+    case "recovery":
+    case "imported":
+    case "use-forgotten":
+    case "approval-floor":
+    case "passport":
+    case "passport-forgotten":
+      return false;
+    case "operator":
+    case "staff-removed":
+    case "deactivated":
+    case "revoked":
+    case "passport-revoked":
+      return true;
+    case "staff":
+      return before.staff.has(change.staff.key);
+    case "signer":
+      return !change.signer.trusted;
+    case "safe-mode":
+      return change.on;
+    case "activated":
+      return change.activation.generation > 1;
+    case "component":
+      return before.components.has(change.named);
+    case "use": {
+      const { ref, withdrawal, expiresAtMs } = change.use;
+      return withdrawal !== undefined || expiresAtMs < (before.uses.get(ref)?.expiresAtMs ?? 0);
+    }
+  }
+}

@@ -1,0 +1,178 @@
+import type { DidKey } from "../identity/did-key.js";
+import type { Change } from "./changes.js";
+import { emptyLogHash, type EntryFacts } from "./entry.js";
+import {
+  dayMs,
+  heldKey,
+  packageKeyOf,
+  type Activation,
+  type ComponentBinding,
+  type Host,
+  type InstalledPackage,
+  type Operator,
+  type OverlayEntry,
+  type PackageKey,
+  type PassportRecord,
+  type Revision,
+  type Role,
+  type Signer,
+  type Snapshot,
+  type Staff,
+  type Tombstone,
+  type Use,
+} from "./snapshot.js";
+
+type ChangeOf<Kind> = Extract<Change, { kind: Kind }>;
+
+/**
+ * The fold of the authority log. It runs no rule and checks no signature, so a stored log opens whatever the rules
+ * have become. It changes in place, so an entry costs the same on a host of any size; the records in it never change.
+ */
+export class Projection implements Snapshot {
+  position = 0;
+  hash = emptyLogHash;
+  safeMode = false;
+  host: Host | undefined;
+  operator: Operator | undefined;
+  recovery: DidKey | undefined;
+  readonly overlay = new Map<string, OverlayEntry>();
+  readonly activations = new Map<number, Activation>();
+  readonly components = new Map<DidKey, ComponentBinding>();
+  readonly roles = new Map<DidKey, Role>();
+  readonly signers = new Map<DidKey, Signer>();
+  readonly staff = new Map<DidKey, Staff>();
+  readonly packages = new Map<PackageKey, InstalledPackage>();
+  readonly revisions = new Map<string, Revision>();
+  readonly tombstones = new Map<string, Tombstone>();
+  readonly approvalFloors = new Map<string, number>();
+  readonly uses = new Map<string, Use>();
+  readonly usesHeld = new Map<string, Map<string, Use>>();
+  readonly passports = new Map<string, PassportRecord>();
+  readonly passportsByCapability = new Map<string, Map<string, PassportRecord>>();
+  readonly passportsByExpiry = new Map<number, Map<string, PassportRecord>>();
+
+  apply(entry: EntryFacts): void {
+    if (entry.position !== this.position + 1) {
+      throw new RangeError(`authority entry ${entry.position} does not follow ${this.position}`);
+    }
+    for (const change of entry.changes) this.#change(change, entry);
+    this.position = entry.position;
+    this.hash = entry.hash;
+  }
+
+  #change(change: Change, { position, recordedAtMs }: EntryFacts): unknown {
+    switch (change.kind) {
+      case "host":
+        return (this.host = change.host);
+      case "role":
+        return this.roles.set(change.key, change.role);
+      case "operator":
+        return (this.operator = change.key === null ? undefined : { key: change.key, position });
+      case "recovery":
+        return (this.recovery = change.key);
+      case "staff":
+        return this.staff.set(change.staff.key, { ...change.staff, position });
+      case "staff-removed":
+        return this.staff.delete(change.key);
+      case "signer":
+        return this.#setSigner(change.signer);
+      case "safe-mode":
+        return (this.safeMode = change.on);
+      case "imported":
+        return this.#import(change);
+      case "activated":
+        return this.#activate(change, position);
+      case "deactivated":
+        return this.#setPackage({ ...known(this.packages, change.package), active: false });
+      case "revoked":
+        return this.#revoke(change, { position, retiredAtMs: recordedAtMs });
+      case "component":
+        return this.components.set(change.named, change.binding);
+      case "use":
+        return this.#fileUse(change.use, change.use);
+      case "use-forgotten":
+        return this.#fileUse(known(this.uses, change.ref), undefined);
+      case "approval-floor":
+        return this.approvalFloors.set(change.capabilityId, change.signedAtMs);
+      case "passport":
+        return this.#setPassport({ position, ...change.passport });
+      case "passport-revoked":
+        return this.#setPassport({ ...known(this.passports, change.id), revoked: true });
+      case "passport-forgotten":
+        return this.#filePassport(known(this.passports, change.id), undefined);
+    }
+    // Skipping what a newer version wrote could skip a revocation.
+    throw new TypeError(`the authority log holds a change of kind "${(change as Change).kind}": upgrade this service`);
+  }
+
+  #setSigner(signer: Signer): void {
+    const known = this.signers.has(signer.key);
+    this.signers.set(signer.key, signer);
+    if (!known) return;
+    for (const installed of this.packages.values()) {
+      if (installed.signer === signer.key) this.#setPackage(installed);
+    }
+  }
+
+  #import({ summary }: ChangeOf<"imported">): void {
+    const { signer, name, digest } = summary;
+    const key = packageKeyOf(summary);
+    const installed = this.packages.get(key) ?? { key, signer, name, revisions: [], active: false };
+    this.revisions.set(digest, { summary, revoked: false });
+    this.packages.set(key, { ...installed, revisions: [...installed.revisions.filter((d) => d !== digest), digest] });
+  }
+
+  #activate({ packageDigest, activation }: ChangeOf<"activated">, position: number): void {
+    const latest = { ...activation, position, package: known(this.revisions, packageDigest).summary };
+    this.activations.set(position, latest);
+    this.#setPackage({ ...known(this.packages, packageKeyOf(latest.package)), latest, active: true });
+  }
+
+  #revoke({ packageDigest, tombstones }: ChangeOf<"revoked">, tombstone: Tombstone): void {
+    this.revisions.set(packageDigest, { ...known(this.revisions, packageDigest), revoked: true });
+    for (const capabilityId of tombstones) this.tombstones.set(capabilityId, tombstone);
+  }
+
+  #setPackage(installed: InstalledPackage): void {
+    for (const { id } of this.packages.get(installed.key)?.latest?.package.capabilities ?? []) this.overlay.delete(id);
+    this.packages.set(installed.key, installed);
+    const { latest: activation, active, signer } = installed;
+    if (!activation || !active || !this.signers.get(signer)?.trusted) return;
+    for (const capability of activation.package.capabilities) {
+      this.overlay.set(capability.id, { capability, activation });
+    }
+  }
+
+  #fileUse({ ref, holder, capabilityId }: Use, use: Use | undefined): void {
+    put(this.uses, ref, use);
+    putInGroup(this.usesHeld, heldKey(holder, capabilityId), ref, use);
+  }
+
+  #setPassport(passport: PassportRecord): void {
+    this.#filePassport(passport, passport);
+  }
+
+  #filePassport({ id, capabilityId, expiresAtMs }: PassportRecord, passport: PassportRecord | undefined): void {
+    put(this.passports, id, passport);
+    putInGroup(this.passportsByCapability, capabilityId, id, passport);
+    putInGroup(this.passportsByExpiry, Math.floor(expiresAtMs / dayMs), id, passport);
+  }
+}
+
+function known<K extends string, V>(map: ReadonlyMap<K, V>, key: K): V {
+  const value = map.get(key);
+  if (value === undefined) throw new RangeError(`the authority log refers to ${key} before it records it`);
+  return value;
+}
+
+/** Undefined deletes. */
+function put<K, V>(map: Map<K, V>, key: K, value: V | undefined): void {
+  if (value === undefined) map.delete(key);
+  else map.set(key, value);
+}
+
+function putInGroup<G, V>(index: Map<G, Map<string, V>>, group: G, key: string, value: V | undefined): void {
+  const members = index.get(group) ?? new Map<string, V>();
+  put(members, key, value);
+  put(index, group, members.size > 0 ? members : undefined);
+}

@@ -1,0 +1,80 @@
+import type { DidKey } from "../identity/did-key.js";
+import { digestOf, canonicalText } from "../json/canonical.js";
+import { valueAt } from "../json/pointer.js";
+import type { Json, JsonObject } from "../json/value.js";
+import type { Effect } from "../package/effects.js";
+import { neverMs } from "./grant.js";
+import type { Activation, Holder, OverlayEntry, PassportRecord, Snapshot, StaffRight, Use } from "./snapshot.js";
+
+// What the records of a snapshot are worth at one moment. Admission, the acts and the operator's views all ask here.
+
+export const endOf = (activation: Activation): number => activation.expiresAtMs ?? neverMs;
+
+/** The entry that serves a capability now. */
+export function liveEntry(snapshot: Snapshot, capabilityId: string, nowMs: number): OverlayEntry | undefined {
+  const entry = snapshot.overlay.get(capabilityId);
+  return entry && !snapshot.safeMode && nowMs < endOf(entry.activation) ? entry : undefined;
+}
+
+export const isVoided = (snapshot: Snapshot, capabilityId: string, grantedAt: number): boolean =>
+  grantedAt < (snapshot.tombstones.get(capabilityId)?.position ?? 0);
+
+/** Whether what was granted at that position rests on an operator who is gone. */
+export const isOrphaned = ({ operator }: Snapshot, grantedAt: number): boolean =>
+  operator === undefined || grantedAt < operator.position;
+
+/** `suspended`: its capability is not active. `stale`: it is, under another generation or contract. */
+export type GrantState = "live" | "suspended" | "stale" | "orphaned" | "expired" | "voided" | "withdrawn";
+
+export function useState(snapshot: Snapshot, use: Use, nowMs: number): GrantState {
+  if (use.withdrawal) return "withdrawn";
+  const state = termState(snapshot, use, nowMs);
+  return state === "live" && snapshot.overlay.get(use.capabilityId)?.activation.generation !== use.generation
+    ? "stale"
+    : state;
+}
+
+export const passportState = (snapshot: Snapshot, passport: PassportRecord, nowMs: number): GrantState =>
+  passport.revoked ? "withdrawn" : termState(snapshot, passport, nowMs);
+
+function termState(snapshot: Snapshot, grant: Use | PassportRecord, nowMs: number): GrantState {
+  if (isVoided(snapshot, grant.capabilityId, grant.position)) return "voided";
+  if (nowMs >= grant.expiresAtMs) return "expired";
+  if (isOrphaned(snapshot, grant.position)) return "orphaned";
+  const entry = liveEntry(snapshot, grant.capabilityId, nowMs);
+  if (!entry) return "suspended";
+  return entry.capability.contract.digest === grant.contractDigest ? "live" : "stale";
+}
+
+/** The same for every approval of one holder, capability and scope, because it is half of the journal key. */
+export const useRefOf = (holder: Holder, capabilityId: string, scope: JsonObject): string =>
+  `package-capability-use:${digestOf({ holder, capabilityId, scope }).slice("sha256:".length)}`;
+
+export function carriesScope(input: Json, scope: JsonObject): boolean {
+  return Object.entries(scope).every(([pointer, approved]) => {
+    const given = valueAt(input, pointer);
+    if (typeof approved !== "object" || typeof given !== "object") return given === approved;
+    return canonicalText(given) === canonicalText(approved);
+  });
+}
+
+/** The operator has every right. Staff have theirs for as long as the operator who enrolled them. */
+export function hasRight(snapshot: Snapshot, key: DidKey, right: StaffRight): boolean {
+  if (key === snapshot.operator?.key) return true;
+  const staff = snapshot.staff.get(key);
+  return staff !== undefined && !isOrphaned(snapshot, staff.position) && staff.rights.includes(right);
+}
+
+/** Whether `signer` may resolve a call with these effects: every approval policy among them must agree. */
+export function mayResolve(snapshot: Snapshot, signer: DidKey, effects: readonly Effect[]): boolean {
+  const allows = (policy: string): boolean => {
+    if (policy === "operator-or-staff") return true;
+    if (policy.startsWith("staff:")) return snapshot.staff.get(signer)?.name === policy.slice("staff:".length);
+    // A policy that this host does not know delegates to nobody.
+    return signer === snapshot.operator?.key;
+  };
+  return (
+    hasRight(snapshot, signer, "resolve") &&
+    effects.every((effect) => effect.class !== "irreversible-external" || allows(effect["approval/policy-ref"]))
+  );
+}
