@@ -1,0 +1,26 @@
+import type { State, UnknownCause } from "./outcome.js";
+import type { ShownRefusal } from "./refusals.js";
+
+export interface RefusedAnswer extends ShownRefusal {
+  readonly outcome: "refused";
+  /** With a conflict: the times of the recorded request, so that its own caller can rebuild it. */
+  readonly recorded?: { readonly issuedAt: string; readonly deadline: string } | undefined;
+  /** For the operator and the holders of uses: the diagnostic document, as JSON text. */
+  readonly diagnostic?: string | undefined;
+  /** The command that mends the cause. */
+  readonly remedy?: string | undefined;
+}
+
+export interface RecordedAnswer {
+  readonly outcome: State;
+  readonly requestDigest: string;
+  readonly cause?: UnknownCause | undefined;
+  /** Validated canonical JSON text, while it is retained. */
+  readonly output?: string | undefined;
+  readonly outputDigest?: string | undefined;
+}
+
+export type InvokeAnswer = RefusedAnswer | RecordedAnswer;
+
+/** `not-found` does not prove that nothing ran: the record may have aged out. */
+export type StatusAnswer = InvokeAnswer | { readonly outcome: "not-found" };

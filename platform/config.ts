@@ -1,0 +1,115 @@
+import { fail, ok, type Result } from "../core/result.js";
+
+interface Setting<T> {
+  readonly about: string;
+  /** How a value is written, for the help text and the reference. */
+  readonly form: string;
+  /** The default as it would be written. Without one the setting is unset. */
+  readonly preset?: string;
+  readonly parse: (text: string) => Result<T>;
+}
+
+const text = (form: string, about: string): Setting<string> => ({ about, form, parse: ok });
+
+const url = (schemes: readonly string[], about: string): Setting<string> => ({
+  about,
+  form: "URL",
+  parse: (value) =>
+    URL.canParse(value) && schemes.includes(new URL(value).protocol.slice(0, -1))
+      ? ok(value)
+      : fail(`must be a ${schemes.map((scheme) => `${scheme}://`).join(" or ")} URL`),
+});
+
+const choice = <const T extends string>(choices: readonly T[], about: string): Setting<T> => ({
+  about,
+  form: choices.join("|"),
+  parse: (value) => (choices.includes(value as T) ? ok(value as T) : fail(`must be one of ${choices.join(", ")}`)),
+});
+
+const toggle = (about: string): Setting<boolean> => ({
+  about,
+  form: "true|false",
+  parse: (value) => (value === "true" || value === "false" ? ok(value === "true") : fail("must be true or false")),
+});
+
+const quantity =
+  (form: string, units: Readonly<Record<string, number>>, rule: string) =>
+  (least: string, most: string, about: string): Setting<number> => {
+    const read = (value: string): number => {
+      const [, amount, unit = ""] = /^(\d+) ?([A-Za-z]*)$/.exec(value) ?? [];
+      return Number(amount) * (units[unit] ?? Number.NaN);
+    };
+    const parse = (value: string): Result<number> =>
+      read(value) >= read(least) && read(value) <= read(most)
+        ? ok(read(value))
+        : fail(`must be ${rule} from ${least} to ${most}`);
+    return { about, form, parse };
+  };
+
+const count = quantity("N", { "": 1 }, "a whole number");
+const duration = quantity("TIME", { ms: 1, s: 1e3, m: 6e4, h: 36e5, d: 864e5 }, "a time (ms, s, m, h or d)");
+const size = quantity("SIZE", { B: 1, KiB: 2 ** 10, MiB: 2 ** 20, GiB: 2 ** 30 }, "a size (B, KiB, MiB or GiB)");
+
+const preset = <T>(value: string, setting: Setting<T>): Setting<T> & { readonly preset: string } => ({
+  ...setting,
+  preset: value,
+});
+
+/** Every setting of a host. `resultBudgetBytes` is `--result-budget` and `ONCEWARD_RESULT_BUDGET`. */
+export const settings = {
+  listen: preset("127.0.0.1", text("ADDRESS", "The interface to listen on. Any but loopback needs TLS.")),
+  port: preset("7420", count("0", "65534", "The HTTP port, for documents and Connect. 0 picks a free one.")),
+  grpcPort: count("0", "65535", "The gRPC port, for the SDK and the CLI. By default the one after the HTTP port."),
+  databaseUrl: url(["postgres", "postgresql"], "The Postgres primary. Without it, `up` uses the embedded database."),
+  preparedStatements: preset("true", toggle("Set to false behind a pooler that cannot track prepared statements.")),
+  redisUrl: url(["redis", "rediss"], "Redis, which only saves work."),
+  journalAddress: url(["http", "https"], "The journal's gRPC address, for `serve`."),
+  lifecycleAddress: url(["http", "https"], "Lifecycle's gRPC address, for `serve`."),
+  admissionAddress: url(["http", "https"], "Admission's gRPC address, for `serve`."),
+  reconcilerAddress: url(["http", "https"], "The reconciler's gRPC address, for `serve`. It only saves a wait."),
+  tlsCert: text("FILE", "The certificate chain to serve, in PEM."),
+  tlsKey: text("FILE", "Its private key, in PEM."),
+  tlsCa: text("FILE", "The authorities to trust when dialling services and providers, instead of the system's."),
+  meshTls: preset("false", toggle("States that a mesh provides TLS, so that plain text may leave loopback.")),
+  replayWindowMs: preset("1h", duration("1s", "7d", "How old a request's `issued-at` may be, at most.")),
+  clockSkewMs: preset("60s", duration("0s", "10m", "How far clocks may differ between callers, host and providers.")),
+  recordRetentionMs: preset("24h", duration("0s", "365d", "How long an id stays taken after its call starts.")),
+  resultRetentionMs: preset("24h", duration("0s", "365d", "How long a result and its record stay after the outcome.")),
+  resultSizeMaxBytes: preset("256KiB", size("0B", "1MiB", "The largest result that is retained.")),
+  resultBudgetBytes: preset("1GiB", size("0B", "16384GiB", "Room for all results. The earliest are dropped first.")),
+  recordsMax: preset("50000000", count("1", "10000000000", "How many records the journal holds before it is busy.")),
+  recordBudgetBytes: preset("48GiB", size("1KiB", "16384GiB", "Room for all records, not counting results.")),
+  callsInFlightMax: preset("4096", count("1", "1000000", "How many requests an admission replica works on at once.")),
+  leaseMs: preset("4s", duration("200ms", "10m", "How long a silent admission replica keeps its started calls.")),
+  drainMs: preset("60s", duration("0s", "2h", "How long a replica that is stopping waits for its started calls.")),
+  logLevel: preset("info", choice(["debug", "info", "warn", "error", "silent"], "The least that is logged.")),
+} as const satisfies Record<string, Setting<unknown>>;
+
+export type SettingName = keyof typeof settings;
+
+export type Config = {
+  readonly [Name in SettingName]: (typeof settings)[Name] extends Setting<infer T>
+    ? T | ((typeof settings)[Name] extends { preset: string } ? never : undefined)
+    : never;
+};
+
+/** Without the leading dashes. A value carries its own unit, so the name drops it. */
+export const flagOf = (name: SettingName): string =>
+  name.replace(/(?:Ms|Bytes)$/, "").replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+
+export const variableOf = (name: SettingName): string => `ONCEWARD_${flagOf(name).replaceAll("-", "_").toUpperCase()}`;
+
+/** A flag beats the environment, which beats the default. An error never repeats a value, which may be a secret. */
+export function readConfig(
+  flags: Readonly<Partial<Record<SettingName, string>>>,
+  environment: Readonly<Record<string, string | undefined>>,
+): Result<Config> {
+  const config: Record<string, unknown> = {};
+  for (const [name, setting] of Object.entries(settings) as [SettingName, Setting<unknown>][]) {
+    const written = flags[name] ?? (environment[variableOf(name)] || undefined) ?? setting.preset;
+    const value = written === undefined ? ok(undefined) : setting.parse(written.trim());
+    if (!value.ok) return fail(`${flags[name] === undefined ? variableOf(name) : `--${flagOf(name)}`} ${value.error}`);
+    config[name] = value.value;
+  }
+  return ok(config as Config);
+}

@@ -1,0 +1,125 @@
+import { Batcher, type BatchLimits } from "../batcher.js";
+import { credentialRenewalMs } from "../credential.js";
+import type { ResponseStream } from "./endpoint.js";
+import { NoAnswerError } from "./error.js";
+
+/** What both batched streams send back. */
+export interface AnswerBatch<Answer> {
+  readonly answers: readonly Answer[];
+  readonly draining: boolean;
+}
+
+export interface Tagged<Call> {
+  readonly tag: number;
+  readonly call: Call;
+}
+
+export const streamBatchLimits = { itemsMax: 128, sizeMax: 256 * 1024 } as const;
+
+export interface CallStreamOptions<Call, Request, Answer> {
+  readonly open: (requests: AsyncIterable<Request>) => Promise<ResponseStream<AnswerBatch<Answer>>>;
+  readonly encode: (batch: Tagged<Call>[]) => Request;
+  readonly sizeOf: BatchLimits<Call>["sizeOf"];
+  /** Called once, when the stream takes no more calls. `lost` is false if it was only due for replacement. */
+  readonly onRetired: (lost: boolean) => void;
+}
+
+interface Waiter<Answer> {
+  readonly giveUpAtMs: number;
+  readonly resolve: (answer: Answer) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+/** The calling side of one batched stream. It never sends a call twice. */
+export class CallStream<Call, Answer extends { readonly tag: number }> {
+  readonly #outbox: Batcher<Tagged<Call>>;
+  readonly #waiters = new Map<number, Waiter<Answer>>();
+  readonly #responses: ResponseStream<AnswerBatch<Answer>>;
+  readonly #onRetired: (lost: boolean) => void;
+  readonly #openedAtMs = Date.now();
+  #nextTag = 1;
+  #retired = false;
+
+  /** Rejects, with nothing sent, if the server does not accept the stream. */
+  static async open<Call, Request, Answer extends { readonly tag: number }>(
+    options: CallStreamOptions<Call, Request, Answer>,
+  ): Promise<CallStream<Call, Answer>> {
+    const outbox = new Batcher<Tagged<Call>>({ ...streamBatchLimits, sizeOf: ({ call }) => options.sizeOf(call) });
+    async function* requests(): AsyncIterable<Request> {
+      for await (const batch of outbox) yield options.encode(batch);
+    }
+    return new CallStream(outbox, await options.open(requests()), options.onRetired);
+  }
+
+  private constructor(
+    outbox: Batcher<Tagged<Call>>,
+    responses: ResponseStream<AnswerBatch<Answer>>,
+    onRetired: (lost: boolean) => void,
+  ) {
+    this.#outbox = outbox;
+    this.#responses = responses;
+    this.#onRetired = onRetired;
+    void this.#read();
+  }
+
+  /** False once another stream must be opened for new calls. */
+  get usable(): boolean {
+    // The server stops reading when the stream's token expires, so the stream is replaced well before.
+    if (Math.abs(Date.now() - this.#openedAtMs) > credentialRenewalMs) this.retire(false);
+    return !this.#retired;
+  }
+
+  /** Rejects with `NoAnswerError` if the link is lost, or within a second after `giveUpAtMs`. */
+  send(call: Call, giveUpAtMs: number): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      if (this.#retired) throw new NoAnswerError("unavailable", "the stream is closed");
+      const tag = this.#nextTag++;
+      this.#waiters.set(tag, { giveUpAtMs, resolve, reject });
+      this.#outbox.push({ tag, call });
+    });
+  }
+
+  /** Takes no more calls, and ends when those under way are answered. */
+  retire(lost: boolean): void {
+    if (this.#retired) return;
+    this.#retired = true;
+    this.#outbox.close();
+    this.#onRetired(lost);
+  }
+
+  /** Ends now. Calls under way get no answer. */
+  cancel(): void {
+    this.retire(false);
+    this.#responses.cancel();
+  }
+
+  async #read(): Promise<void> {
+    const sweeper = setInterval(() => this.#sweep(), 1000).unref();
+    let failure: unknown = new NoAnswerError("unavailable", "the stream ended before the answer came");
+    try {
+      for await (const { answers, draining } of this.#responses) {
+        for (const answer of answers) {
+          this.#waiters.get(answer.tag)?.resolve(answer);
+          this.#waiters.delete(answer.tag);
+        }
+        if (draining) this.retire(true);
+      }
+    } catch (error) {
+      failure = error;
+    }
+    clearInterval(sweeper);
+    this.retire(true);
+    for (const { reject } of this.#waiters.values()) reject(failure);
+    this.#waiters.clear();
+  }
+
+  #sweep(): void {
+    const nowMs = Date.now();
+    for (const [tag, { giveUpAtMs, reject }] of this.#waiters) {
+      if (giveUpAtMs > nowMs) continue;
+      this.#waiters.delete(tag);
+      reject(new NoAnswerError("deadline-exceeded", "no answer came in time"));
+    }
+    if (!this.usable && this.#waiters.size === 0) this.#responses.cancel();
+  }
+}

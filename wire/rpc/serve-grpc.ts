@@ -1,0 +1,121 @@
+import { promisify } from "node:util";
+import {
+  Metadata,
+  Server,
+  ServerCredentials,
+  type handleBidiStreamingCall,
+  type handleUnaryCall,
+  type ServerDuplexStream,
+} from "@grpc/grpc-js";
+import type { Authenticate } from "../authenticator.js";
+import type { Principal } from "../token.js";
+import { handlerFor, type AnyEndpoint } from "./endpoint.js";
+import { rpcCodes, toRpcError } from "./error.js";
+import { grpcMethod, messageBytesMax, proofHeader, writeAll } from "./grpc-method.js";
+import { checkListen, type Listen, type Listener, type Mount } from "./serve.js";
+
+export async function serveGrpc(
+  listen: Listen,
+  mounts: readonly Mount[],
+  report: (error: unknown) => void,
+): Promise<Listener> {
+  checkListen(listen);
+  const server = new Server({
+    "grpc.max_receive_message_length": messageBytesMax,
+    "grpc.max_concurrent_streams": 1024,
+    "grpc.keepalive_time_ms": 30_000,
+    "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.max_connection_idle_ms": 300_000,
+    "grpc.enable_channelz": 0,
+    "grpc-node.flow_control_window": messageBytesMax,
+  });
+  for (const { endpoint, authenticate } of mounts) {
+    for (const method of endpoint.service.methods) {
+      const { path, requestStream, responseSerialize, requestDeserialize } = grpcMethod(method);
+      const route = { endpoint, authenticate, method: method.localName, report };
+      const [handler, kind] = requestStream ? [bidi(route), "bidi"] : [unary(route), "unary"];
+      server.register(path, handler, responseSerialize, requestDeserialize, kind);
+    }
+  }
+  const { tls, hostname } = listen;
+  const security = tls
+    ? ServerCredentials.createSsl(null, [{ cert_chain: Buffer.from(tls.cert), private_key: Buffer.from(tls.key) }])
+    : ServerCredentials.createInsecure();
+  const bound = `${hostname.includes(":") ? `[${hostname}]` : hostname}:${listen.port}`;
+  const port = await promisify(server.bindAsync.bind(server))(bound, security);
+  return {
+    port,
+    async close(graceMs) {
+      const timer = setTimeout(() => server.forceShutdown(), graceMs);
+      await new Promise((resolve) => server.tryShutdown(resolve));
+      clearTimeout(timer);
+    },
+  };
+}
+
+interface Route {
+  readonly endpoint: AnyEndpoint;
+  readonly authenticate: Authenticate;
+  readonly method: string;
+  readonly report: (error: unknown) => void;
+}
+
+function statusOf(error: unknown, { report }: Route): { code: number; details: string } {
+  const { code, message } = toRpcError(error, report);
+  return { code: rpcCodes[code], details: message };
+}
+
+function proofHeaders(proof: string | undefined): Metadata {
+  const headers = new Metadata();
+  if (proof) headers.set(proofHeader, proof);
+  return headers;
+}
+
+const unary =
+  (route: Route): handleUnaryCall<object, object> =>
+  (call, respond) => {
+    const answer = async (): Promise<unknown> => {
+      const { caller, proof } = await route.authenticate(call.metadata.get("authorization")[0]?.toString());
+      const handler = handlerFor(route.endpoint, route.method, caller);
+      if (proof) call.sendMetadata(proofHeaders(proof));
+      return handler(call.request);
+    };
+    answer().then(
+      (response) => respond(null, response as object),
+      (error: unknown) => respond(statusOf(error, route)),
+    );
+  };
+
+const bidi =
+  (route: Route): handleBidiStreamingCall<object, object> =>
+  (call) => {
+    const answer = async (): Promise<void> => {
+      const { caller, proof } = await route.authenticate(call.metadata.get("authorization")[0]?.toString());
+      const handler = handlerFor(route.endpoint, route.method, caller);
+      call.sendMetadata(proofHeaders(proof));
+      await writeAll(call, handler(whileAuthenticated(call, caller)) as AsyncIterable<object>);
+    };
+    answer().then(
+      () => call.end(),
+      (error: unknown) => call.emit("error", statusOf(error, route)),
+    );
+  };
+
+/** The requests end when the caller hangs up or its token expires. What was already asked is still answered. */
+async function* whileAuthenticated(call: ServerDuplexStream<object, object>, caller: Principal): AsyncIterable<object> {
+  const requests = call.iterator({ destroyOnReturn: false });
+  let stop: (() => void) | undefined;
+  const timer = setTimeout(() => stop?.(), caller.expiresAtMs - Date.now()).unref();
+  try {
+    while (Date.now() < caller.expiresAtMs) {
+      const next = await new Promise<IteratorResult<object> | void>((resolve) => {
+        stop = resolve;
+        requests.next().then(resolve, () => resolve());
+      });
+      if (!next || next.done || Date.now() >= caller.expiresAtMs) return;
+      yield next.value;
+    }
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -1,0 +1,76 @@
+import { Batcher } from "../batcher.js";
+import { streamBatchLimits } from "./call-stream.js";
+
+/** Past these, the stream is not read until the caller has taken some of its answers. */
+const unsentAnswersMax = 8192;
+const unsentSizeMax = 16 * 1024 * 1024;
+
+export interface AnswerStreamOptions<Request, Answer> {
+  readonly requests: AsyncIterable<Request>;
+  /** Starts the batch's calls. No promise may reject. It may throw to refuse a malformed batch and end the stream. */
+  readonly start: (batch: Request) => readonly Promise<Answer>[];
+  readonly sizeOf: (answer: Answer) => number;
+  /** Tells the caller to move to another stream. */
+  readonly draining: AbortSignal;
+}
+
+/** The serving side of a batched stream. It ends when the requests have, and all of them are answered. */
+export async function* answerStream<Request, Answer>({
+  requests,
+  start,
+  sizeOf,
+  draining,
+}: AnswerStreamOptions<Request, Answer>): AsyncIterable<{ answers: Answer[]; draining: boolean }> {
+  const outbox = new Batcher<Answer | undefined>({
+    ...streamBatchLimits,
+    sizeOf: (answer) => (answer ? sizeOf(answer) : 0),
+  });
+  let running = 0;
+  let unsent = 0;
+  let unsentSize = 0;
+  let reading = true;
+  let abandoned = false;
+  let resume: (() => void) | undefined;
+
+  const queue = (answer: Answer): void => {
+    unsent++;
+    unsentSize += sizeOf(answer);
+    if (!abandoned) outbox.push(answer);
+    if (--running === 0 && !reading) outbox.close();
+  };
+  const read = async (): Promise<void> => {
+    for await (const batch of requests) {
+      for (const answer of start(batch)) {
+        running++;
+        void answer.then(queue);
+      }
+      while (!abandoned && (unsent > unsentAnswersMax || unsentSize > unsentSizeMax)) {
+        await new Promise<void>((resolve) => (resume = resolve));
+      }
+    }
+  };
+  const finished = read().finally(() => {
+    reading = false;
+    if (running === 0) outbox.close();
+  });
+  // A failure is thrown below, after the calls that did start have been answered.
+  finished.catch(() => undefined);
+
+  const announce = (): void => outbox.push(undefined);
+  if (draining.aborted) announce();
+  draining.addEventListener("abort", announce);
+  try {
+    for await (const batch of outbox) {
+      const answers = batch.filter((answer) => answer !== undefined);
+      yield { answers, draining: draining.aborted };
+      unsent -= answers.length;
+      for (const answer of answers) unsentSize -= sizeOf(answer);
+      resume?.();
+    }
+    await finished;
+  } finally {
+    abandoned = true;
+    resume?.();
+    draining.removeEventListener("abort", announce);
+  }
+}
