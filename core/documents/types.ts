@@ -1,3 +1,4 @@
+import type { ContractDocument, PinnedMember } from "../contract/document.js";
 import type { Scope } from "../identity/capability-id.js";
 import type { Signed } from "../identity/signature.js";
 import type { State, UnknownCause } from "../invocation/outcome.js";
@@ -12,19 +13,7 @@ import type { Manifest } from "./manifest.js";
 
 type Versioned<Name extends string, Members> = Readonly<{ schema: Name; "schema/v": 1 } & Members>;
 
-type Pin = Readonly<{ path: string; digest: Digest }>;
-
 export type CallerDocument = Readonly<{ kind: "node" | "component" | "binding"; ref: string }>;
-
-export type ContractDocument = Versioned<
-  "package-capability-contract.v1",
-  {
-    "schema/dialect": "https://json-schema.org/draft/2020-12/schema";
-    "input/schema": Pin;
-    "output/schema": Pin;
-    refs?: Readonly<Record<string, Digest>>;
-  }
->;
 
 export type DeclarationDocument = Versioned<
   "package-capability-declaration.v1",
@@ -35,8 +24,8 @@ export type DeclarationDocument = Versioned<
       | { "component/id": string; "execution/kind": "channel" }
       | { "component/id": string; "execution/kind": "json-e-flow"; "flow/ref": string; "flow/digest": Digest }
     >;
-    contract: Pin;
-    "component-contract": Pin;
+    contract: PinnedMember;
+    "component-contract": PinnedMember;
     "effect/refs": readonly string[];
     budget: Readonly<Record<"timeout-ms" | "request/bytes-max" | "response/bytes-max" | "concurrency-max", number>>;
     "replay/window-ms": number;

@@ -1,0 +1,51 @@
+import { contractMemberPaths, type ContractDocument } from "../contract/document.js";
+import { checkDocument } from "../documents/check.js";
+import type { DocumentKind, DocumentOf } from "../documents/types.js";
+import { canonicalText, digestOf } from "../json/canonical.js";
+import type { Json } from "../json/value.js";
+import { fail, ok, type Result } from "../result.js";
+import { inFile } from "./fault.js";
+import type { Capability, MemberPin } from "./summary.js";
+
+/** The files of a package, by path. */
+export type Members = Readonly<Record<string, Json>>;
+
+export const memberBytesMax = 256 * 1024;
+
+export const flowPathOf = (flowRef: string): string => `flows/${flowRef}.json`;
+
+export const memberAt = (members: Members, path: string): Json | undefined =>
+  Object.hasOwn(members, path) ? members[path] : undefined;
+
+export function checkMemberSize(path: string, value: Json): Result<Json> {
+  const bytes = Buffer.byteLength(canonicalText(value));
+  if (bytes <= memberBytesMax) return ok(value);
+  return fail(`${path}: the file has ${bytes} bytes and the limit is ${memberBytesMax}; shorten or split it`);
+}
+
+export function pinnedMember(members: Members, { path, digest }: MemberPin): Result<Json> {
+  const value = memberAt(members, path);
+  if (value === undefined) return fail(`${path}: the package lacks this file`);
+  return digestOf(value) === digest ? ok(value) : fail(`${path}: the file does not match its pinned digest`);
+}
+
+export function pinnedDocument<Kind extends DocumentKind>(
+  members: Members,
+  pin: MemberPin,
+  kind: Kind,
+): Result<DocumentOf<Kind>> {
+  const value = pinnedMember(members, pin);
+  if (!value.ok) return value;
+  const document = checkDocument(kind, value.value);
+  return document.ok ? document : fail(inFile(pin.path, document.error));
+}
+
+/** A capability's contract with only the schemas that it needs: all that a caller may see of a verified package. */
+export function contractOf(
+  members: Members,
+  capability: Pick<Capability, "contract">,
+): { readonly contract: ContractDocument; readonly members: Members } {
+  const contract = members[capability.contract.path] as ContractDocument;
+  const needed = contractMemberPaths(contract);
+  return { contract, members: Object.fromEntries(Object.entries(members).filter(([path]) => needed.includes(path))) };
+}

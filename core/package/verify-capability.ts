@@ -1,0 +1,125 @@
+import { parseBaseCapability } from "../base/registry.js";
+import { compileContract } from "../contract/compile.js";
+import type { ComponentContractDocument, DeclarationDocument, PackagedCapability } from "../documents/types.js";
+import { parseCapabilityId } from "../identity/capability-id.js";
+import { fail, ok, type Result } from "../result.js";
+import { recoveryClassOf, type Effect } from "./effects.js";
+import type { OpenedPackage } from "./envelope.js";
+import type { Fault } from "./fault.js";
+import { flowPathOf, memberAt, pinnedDocument, type Members } from "./members.js";
+import type { Capability } from "./summary.js";
+import { flowFault } from "./verify-flow.js";
+
+export interface VerifiedCapability {
+  readonly capability: Capability;
+  readonly packaged: PackagedCapability;
+  readonly component: ComponentContractDocument;
+  readonly annotations: readonly string[];
+}
+
+export function verifyCapability(
+  packaged: PackagedCapability,
+  opened: OpenedPackage,
+): Result<VerifiedCapability, Fault> {
+  const { declaration } = packaged;
+  const name = anchoredName(declaration, opened);
+  if (!name.ok) return fail({ capability: declaration["capability/id"], message: name.error });
+  const verified = verifyNamed(name.value, packaged, opened.content.members);
+  return verified.ok ? verified : fail({ ...verified.error, capability: name.value });
+}
+
+/** An identifier's parts are compared with what was verified, and never trusted as labels. */
+function anchoredName(declaration: DeclarationDocument, { signer, content }: OpenedPackage): Result<string> {
+  const parsed = parseCapabilityId(declaration["capability/id"]);
+  if (!parsed.ok) return parsed;
+  const id = parsed.value;
+  if (id.kind !== "package") return fail("a package can declare only package capabilities");
+  if (id.authority !== signer) return fail("it is anchored to another key than the one that signed the package");
+  if (id.packageName !== content.name) return fail(`it is anchored to another package than ${content.name}`);
+  const declared = declaration["capability/scope"];
+  return id.scope === declared
+    ? ok(id.name)
+    : fail(`its identifier has scope ${id.scope}, but it declares ${declared}`);
+}
+
+function verifyNamed(name: string, packaged: PackagedCapability, members: Members): Result<VerifiedCapability, Fault> {
+  const { declaration } = packaged;
+  for (const id of declaration["requires/capabilities"]) {
+    const base = parseBaseCapability(id);
+    if (!base.ok) return fail({ part: "base", message: base.error });
+  }
+  const contract = pinnedDocument(members, declaration.contract, "contract");
+  if (!contract.ok) return fail({ message: contract.error });
+  const component = providingComponent(declaration, members);
+  if (!component.ok) return fail({ message: component.error });
+  const effects = referencedEffects(declaration["effect/refs"], component.value);
+  if (!effects.ok) return fail({ part: "effects", message: effects.error });
+
+  const capability = summarize(name, packaged, effects.value);
+  const fault = flowFault(capability, packaged.aliases ?? {}, members);
+  if (fault) return fail(fault);
+  const compiled = compileContract(contract.value, (path) => memberAt(members, path));
+  if (!compiled.ok) return fail({ message: compiled.error });
+  return ok({ capability, packaged, component: component.value, annotations: compiled.value.annotations });
+}
+
+function providingComponent(declaration: DeclarationDocument, members: Members): Result<ComponentContractDocument> {
+  const pin = declaration["component-contract"];
+  const component = pinnedDocument(members, pin, "component-contract");
+  if (!component.ok) return component;
+  const id = declaration.provider["component/id"];
+  if (component.value["component/id"] !== id) return fail(`${pin.path}: this is not the contract of component ${id}`);
+  const provides = component.value.provides.some(
+    (entry) =>
+      entry["capability/ref"] === declaration["capability/id"] &&
+      entry["contract/digest"] === declaration.contract.digest,
+  );
+  return provides ? component : fail(`${pin.path}: the component does not provide it under the declared contract`);
+}
+
+function referencedEffects(
+  refs: readonly string[],
+  component: ComponentContractDocument,
+): Result<Record<string, Effect>> {
+  const declared = new Map(Object.entries(component.effects));
+  const effects: Record<string, Effect> = {};
+  for (const ref of refs) {
+    const effect = declared.get(ref);
+    if (effect === undefined) return fail(`its component does not declare the effect ${ref}`);
+    if (effect.class === "transactional-withheld" && effect["reconciliation/operation"] === undefined) {
+      return fail(
+        `the effect ${ref} is transactional-withheld, which only reconciliation can prove; ` +
+          "let it reconcile, or give it another class",
+      );
+    }
+    effects[ref] = effect;
+  }
+  return ok(effects);
+}
+
+function summarize(name: string, packaged: PackagedCapability, effects: Capability["effects"]): Capability {
+  const { declaration, description, keep } = packaged;
+  const { provider, budget } = declaration;
+  return {
+    id: declaration["capability/id"],
+    name,
+    scope: declaration["capability/scope"],
+    description,
+    contract: declaration.contract,
+    componentId: provider["component/id"],
+    ...(provider["execution/kind"] === "json-e-flow" && {
+      flow: { ref: provider["flow/ref"], path: flowPathOf(provider["flow/ref"]), digest: provider["flow/digest"] },
+    }),
+    effects,
+    recovery: recoveryClassOf(Object.values(effects)),
+    budget: {
+      timeoutMs: budget["timeout-ms"],
+      requestBytesMax: budget["request/bytes-max"],
+      responseBytesMax: budget["response/bytes-max"],
+      concurrencyMax: budget["concurrency-max"],
+    },
+    replayWindowMs: declaration["replay/window-ms"],
+    requiredBase: declaration["requires/capabilities"],
+    keptInput: keep,
+  };
+}

@@ -1,0 +1,52 @@
+import { parseBaseCapability } from "../base/registry.js";
+import { flowCalls, flowOnlyReads, parseFlow, type Flow } from "../flow/document.js";
+import { inFile, type Fault } from "./fault.js";
+import { pinnedMember, type Members } from "./members.js";
+import type { Capability } from "./summary.js";
+
+type Aliases = Readonly<Record<string, string>>;
+
+export const baseCallsOf = (flow: Flow): string[] => flowCalls(flow).filter((call) => parseBaseCapability(call).ok);
+
+/** A Flow's source is there to read, so what its declaration says of it is checked rather than believed. */
+export function flowFault(capability: Capability, aliases: Aliases, members: Members): Fault | undefined {
+  if (capability.flow === undefined) {
+    return Object.keys(aliases).length === 0 ? undefined : { message: "only a Flow has aliases" };
+  }
+  const source = pinnedMember(members, capability.flow);
+  if (!source.ok) return { message: source.error };
+  const flow = parseFlow(source.value);
+  if (!flow.ok) return { message: inFile(capability.flow.path, flow.error) };
+  return callsFault(flow.value, capability, aliases) ?? effectsFault(flow.value, capability);
+}
+
+function callsFault(flow: Flow, { requiredBase }: Capability, aliases: Aliases): Fault | undefined {
+  const base = baseCallsOf(flow);
+  const others = flowCalls(flow).filter((call) => !base.includes(call));
+  return mismatch("base", base, requiredBase) ?? mismatch("calls", others, Object.keys(aliases));
+}
+
+function mismatch(part: "base" | "calls", called: readonly string[], listed: readonly string[]): Fault | undefined {
+  const hidden = called.find((name) => !listed.includes(name));
+  if (hidden !== undefined) {
+    return {
+      part,
+      message: `its Flow calls ${hidden}, which is not declared; correct the name, or add it to "${part}"`,
+    };
+  }
+  const idle = listed.find((name) => !called.includes(name));
+  return idle === undefined ? undefined : { part, message: `its Flow never calls ${idle}; remove it from "${part}"` };
+}
+
+function effectsFault(flow: Flow, { effects, recovery }: Capability): Fault | undefined {
+  if (Object.values(effects).some((effect) => effect.class === "ephemeral-revertible")) {
+    return { part: "effects", message: "a Flow has no disposer, so none of its effects can be ephemeral-revertible" };
+  }
+  if (recovery !== "read-only" || flowOnlyReads(flow)) return undefined;
+  return {
+    part: "effects",
+    message:
+      "its Flow sends a request that is not a literal GET or HEAD, so it is not read-only; " +
+      'declare the effect, such as {"request": "irreversible-external"}',
+  };
+}
