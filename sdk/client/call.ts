@@ -1,0 +1,72 @@
+import type { RefusedAnswer } from "../../core/invocation/answer.js";
+import { fingerprint } from "../../core/invocation/request.js";
+import type { Callable } from "./contracts.js";
+import type { Link, Request } from "./link.js";
+import { inDoubt, recorded, refused, type CallResult, type Handle } from "./results.js";
+import { answerGraceMs, askStatus, isPassing } from "./status.js";
+
+/** One request. Every attempt sends these same bytes. */
+export interface Call extends Request {
+  readonly id: string;
+  readonly callable: Callable;
+  readonly issuedAt: string;
+  readonly deadline: string;
+  readonly deadlineMs: number;
+  readonly input: string;
+}
+
+export function handleOf(call: Call, requestDigest: string = fingerprint(call.target, call, call.input)): Handle {
+  const { capabilityId, contractDigest, useRef } = call.target;
+  return { id: call.id, invocationId: call.invocationId, capabilityId, contractDigest, requestDigest, useRef };
+}
+
+/** Sends a call until the host settles it or its deadline passes. */
+export async function sendCall(link: Link, call: Call, unavailableRetryMs: number): Promise<CallResult> {
+  /** Why an attempt got no answer, once one has. No later refusal says anything about that attempt. */
+  let doubt: string | undefined;
+  let unavailableUntilMs: number | undefined;
+  for (let attempt = 0; ; attempt++) {
+    const reply = await link.send(call, call.deadlineMs + answerGraceMs);
+    if ("requestDigest" in reply) return recorded(reply, call.callable.contract, handleOf(call, reply.requestDigest));
+    if (reply.outcome === "refused" && reply.recorded) return settleConflict(link, call, reply, reply.recorded);
+
+    let retryUntilMs = isPassing(reply) ? call.deadlineMs : 0;
+    if (reply.outcome === "refused" && reply.code === "unavailable") {
+      // A peer cannot tell a provider that is restarting from a grant that is gone.
+      retryUntilMs = unavailableUntilMs ??= Math.min(Date.now() + unavailableRetryMs, call.deadlineMs);
+    }
+    if (reply.outcome === "no-answer") doubt = reply.detail;
+    if (reply.outcome === "not-found") doubt = "the answer was unreadable";
+    if (await link.pause(attempt, retryUntilMs)) continue;
+
+    const refusal = reply.outcome === "unsent" ? reply.refusal : reply.outcome === "refused" ? reply : undefined;
+    if (refusal && doubt === undefined) return refused(refusal, handleOf(call));
+    return settleDoubt(link, call, refusal ? `${doubt}; a resend met ${refusal.code}` : String(doubt));
+  }
+}
+
+/** The id is taken. If only the times differ, the record is this call's own, from before its caller restarted. */
+async function settleConflict(
+  link: Link,
+  call: Call,
+  conflict: RefusedAnswer,
+  times: Pick<Call, "issuedAt" | "deadline">,
+): Promise<CallResult> {
+  const handle = handleOf(call, fingerprint(call.target, times, call.input));
+  const status = await askStatus(link, call.callable, handle, call.deadlineMs);
+  if (status.outcome === "not-found") return refused(conflict, handle);
+  if (status.outcome !== "refused") return status;
+  return status.code === conflict.code
+    ? refused(conflict, handle)
+    : inDoubt(`its id is taken, and a status query met ${status.code}`, handle);
+}
+
+async function settleDoubt(link: Link, call: Call, why: string): Promise<CallResult> {
+  const handle = handleOf(call);
+  const status = await askStatus(link, call.callable, handle, 0);
+  // Without a record the lost attempt may still be on its way, so only a record settles it.
+  if (status.outcome === "not-found" || status.outcome === "refused" || status.outcome === "in-doubt") {
+    return inDoubt(why, handle);
+  }
+  return status;
+}

@@ -1,0 +1,160 @@
+import { randomUUID } from "node:crypto";
+import { readPassport, type Passport } from "../../core/authority/passport.js";
+import { parseDidKey } from "../../core/identity/did-key.js";
+import { parsePem } from "../../core/identity/signature.js";
+import { toInvocationId } from "../../core/invocation/request.js";
+import type { Json } from "../../core/json/value.js";
+import { ok, type Result } from "../../core/result.js";
+import { dial } from "../../wire/rpc/dial.js";
+import { handleOf, sendCall, type Call } from "./call.js";
+import { Contracts, type Callable, type Capability, type Description } from "./contracts.js";
+import type { Credentials } from "./credentials.js";
+import { canonicalInput } from "./input.js";
+import { Link } from "./link.js";
+import { refused, type CallResult, type Handle, type Refused, type StatusResult } from "./results.js";
+import { askStatus, awaitEnd } from "./status.js";
+
+export interface ClientOptions extends Credentials {
+  /** How long to retry a peer's `unavailable`, which may only mean that the provider is restarting. 2 s by default. */
+  readonly unavailableRetryMs?: number | undefined;
+}
+
+export interface CallOptions {
+  /** Any string that names this one effect, such as an order's number. A repeat with the same id never runs again. */
+  readonly id?: string | undefined;
+  /** From now to the request's deadline, where retries end. By default 30 s, or the capability's limit if longer. */
+  readonly timeoutMs?: number | undefined;
+  /** How long to wait for a `started` or `unknown` call to end. 30 s by default. */
+  readonly waitMs?: number | undefined;
+  /** Names the use to call under, where several cover the input. */
+  readonly useRef?: string | undefined;
+  /** Hears of the handle before anything is sent. If it throws, nothing is. */
+  readonly onPrepared?: ((handle: Handle) => void | Promise<void>) | undefined;
+}
+
+export interface StatusOptions {
+  /** How long to wait for a `started` or `unknown` call to end. By default it does not wait. */
+  readonly waitMs?: number | undefined;
+  /** How long to keep trying a host that does not answer. 30 s by default. */
+  readonly timeoutMs?: number | undefined;
+}
+
+const defaults = { timeoutMs: 30_000, waitMs: 30_000, unavailableRetryMs: 2000 } as const;
+
+/** Makes a client, which dials on first use. Throws if the credentials are unusable. */
+export function connect(options: ClientOptions): Client {
+  const { address, ca, meshTls } = options;
+  const passports = (options.passports ?? []).map((passport) =>
+    usable("a passport", readPassport(typeof passport === "string" ? passport : JSON.stringify(passport))),
+  );
+  const key = typeof options.key === "string" ? usable("key", parsePem(options.key)) : options.key;
+  const host = usable("host", parseDidKey(options.host ?? passports[0]?.issuerNode ?? ""));
+  const link = new Link(dial({ address, ca, meshTls, identity: { key }, peer: { kind: "host", host } }));
+  return new Client(link, passports, options.unavailableRetryMs ?? defaults.unavailableRetryMs);
+}
+
+function usable<T>(what: string, parsed: Result<T>): T {
+  if (!parsed.ok) throw new Error(`${what} in the credentials is unusable: ${parsed.error}`);
+  return parsed.value;
+}
+
+/** Whatever the host or the network does, its methods answer with a value and do not throw. */
+export class Client {
+  readonly #link: Link;
+  readonly #contracts: Contracts;
+  readonly #unavailableRetryMs: number;
+
+  constructor(link: Link, passports: readonly Passport[], unavailableRetryMs: number) {
+    this.#link = link;
+    this.#contracts = new Contracts(link, passports);
+    this.#unavailableRetryMs = unavailableRetryMs;
+  }
+
+  /** Runs a capability at most once for each id. `name` is `NAME`, `PACKAGE/NAME` or an identifier. */
+  async call<Output = Json>(name: string, input: unknown, options: CallOptions = {}): Promise<CallResult<Output>> {
+    const text = canonicalInput(input);
+    if (!text.ok) return refused({ code: "invalid-input", retryable: false, detail: text.error });
+    const { id = timeOrderedId(), useRef = "", timeoutMs, waitMs = defaults.waitMs, onPrepared } = options;
+    for (let refreshed = false; ; refreshed = true) {
+      let callable = this.#contracts.known(name, useRef);
+      if (!callable) {
+        const found = await this.#contracts.find(name, useRef, Date.now() + (timeoutMs ?? defaults.timeoutMs));
+        if (!found.ok) return found.error;
+        callable = found.value;
+      }
+      const call = prepare(callable, id, text.value, timeoutMs);
+      if (onPrepared) await onPrepared(handleOf(call));
+      const result = await sendCall(this.#link, call, this.#unavailableRetryMs);
+      if (result.outcome === "completed") return result as CallResult<Output>;
+      if (result.outcome !== "refused") {
+        return (await awaitEnd(this.#link, callable, result, waitMs)) as CallResult<Output>;
+      }
+      if (mayBeOutdated(result)) this.#contracts.forget(name, useRef);
+      if (result.code !== "contract-mismatch" || refreshed) return result;
+    }
+  }
+
+  /** Reads what became of a call. It never starts work, and a refusal here says nothing about the call. */
+  async status<Output = Json>(handle: Handle, options: StatusOptions = {}): Promise<StatusResult<Output>> {
+    const { capabilityId, contractDigest, useRef } = handle;
+    const untilMs = Date.now() + (options.timeoutMs ?? defaults.timeoutMs);
+    if (this.#contracts.known(capabilityId, useRef)?.target.contractDigest !== contractDigest) {
+      this.#contracts.forget(capabilityId, useRef);
+    }
+    const found = await this.#contracts.find(capabilityId, useRef, untilMs);
+    if (!found.ok) return refused(found.error, handle);
+    if (found.value.target.contractDigest !== contractDigest) {
+      const detail = "the capability has another contract now, so only the operator can look this call up";
+      return refused({ code: "contract-mismatch", retryable: false, detail }, handle);
+    }
+    const status = await askStatus(this.#link, found.value, handle, untilMs);
+    if (status.outcome === "not-found") return status;
+    return (await awaitEnd(this.#link, found.value, status, options.waitMs ?? 0)) as CallResult<Output>;
+  }
+
+  /** Exactly the capabilities that this caller may call now. */
+  list(): Promise<Result<Capability[], Refused>> {
+    return this.#contracts.list();
+  }
+
+  /** A capability with its schemas, as the host has it now. */
+  async describe(
+    name: string,
+    { useRef = "", timeoutMs = defaults.timeoutMs }: Pick<CallOptions, "useRef" | "timeoutMs"> = {},
+  ): Promise<Result<Description, Refused>> {
+    this.#contracts.forget(name, useRef);
+    const found = await this.#contracts.find(name, useRef, Date.now() + timeoutMs);
+    if (!found.ok) return found;
+    const { inputSchema, outputSchema } = found.value.contract;
+    return ok({ ...found.value.capability, inputSchema, outputSchema });
+  }
+
+  /** Hangs up. Calls under way end `in-doubt`, and the host finishes any that it has started. */
+  close(): void {
+    this.#link.close();
+  }
+}
+
+const mayBeOutdated = ({ code }: Refused): boolean =>
+  code === "contract-mismatch" || code === "unknown-capability" || code === "unavailable";
+
+function prepare(callable: Callable, id: string, input: string, timeoutMs: number | undefined): Call {
+  const nowMs = Date.now();
+  const deadlineMs = nowMs + (timeoutMs ?? Math.max(defaults.timeoutMs, callable.capability.timeoutMs));
+  return {
+    id,
+    callable,
+    target: callable.target,
+    invocationId: toInvocationId(id),
+    issuedAt: new Date(nowMs).toISOString(),
+    deadline: new Date(deadlineMs).toISOString(),
+    deadlineMs,
+    input,
+  };
+}
+
+/** A UUIDv7. Ids that rise with time land side by side in the journal's index. */
+function timeOrderedId(): string {
+  const time = Date.now().toString(16).padStart(12, "0");
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+}

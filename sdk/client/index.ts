@@ -1,0 +1,15 @@
+export { connect, type CallOptions, type Client, type ClientOptions, type StatusOptions } from "./client.js";
+export type { Capability, Description } from "./contracts.js";
+export { readCredentials, type Credentials } from "./credentials.js";
+export { JsonText } from "./input.js";
+export type {
+  CallResult,
+  Completed,
+  Handle,
+  InDoubt,
+  NotFound,
+  Refused,
+  StatusResult,
+  Undone,
+  Unsettled,
+} from "./results.js";

@@ -1,0 +1,132 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { StatusAnswer } from "../../core/invocation/answer.js";
+import { decodeAnswer } from "../../wire/answer.js";
+import { SharedTable } from "../../wire/batcher.js";
+import { AdmissionService, type StreamAnswer, type Target } from "../../wire/gen/onceward/v1/admission_pb.js";
+import { CallStream, type Tagged } from "../../wire/rpc/call-stream.js";
+import type { Connection } from "../../wire/rpc/dial.js";
+import type { Stub } from "../../wire/rpc/endpoint.js";
+import { messageOf, NoAnswerError } from "../../wire/rpc/error.js";
+import { refused, type Refused } from "./results.js";
+
+/** A call, or with `requestDigest` a status query. */
+export interface Request {
+  readonly target: Target;
+  readonly invocationId: string;
+  readonly issuedAt?: string;
+  readonly deadline?: string;
+  readonly input?: string;
+  readonly requestDigest?: string;
+  readonly waitMs?: number;
+}
+
+/** What one attempt learned. After `unsent` nothing can have started; after `no-answer` anything can. */
+export type Reply =
+  | StatusAnswer
+  | { readonly outcome: "unsent"; readonly refusal: Refused }
+  | { readonly outcome: "no-answer"; readonly detail: string };
+
+interface Lane {
+  readonly stream: CallStream<Request, StreamAnswer>;
+  unanswered: number;
+  usedLately: boolean;
+}
+
+/** An open stream keeps the process alive, so one that has been idle for this long is closed. */
+const idleMs = 200;
+const pauseFirstMs = 20;
+const pauseMaxMs = 1000;
+
+/** Why a request could not be handed to the host. */
+export function unreachable(error: unknown): Refused {
+  const rejected = error instanceof NoAnswerError && error.code === "unauthenticated";
+  return rejected
+    ? refused({ code: "unauthenticated", retryable: false, detail: messageOf(error) })
+    : refused({ code: "unreachable", retryable: true, detail: `the host did not answer: ${messageOf(error)}` });
+}
+
+/** Carries attempts to admission, each once, on whichever stream is current. */
+export class Link {
+  readonly admission: Stub<typeof AdmissionService>;
+  readonly #connection: Connection;
+  readonly #lanes = new Set<Lane>();
+  #current: Lane | undefined;
+  #opening: Promise<Lane> | undefined;
+  #closed = false;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+    this.admission = connection.stub(AdmissionService);
+  }
+
+  async send(request: Request, giveUpAtMs: number): Promise<Reply> {
+    let lane = this.#current;
+    try {
+      if (!lane?.stream.usable)
+        lane = await (this.#opening ??= this.#open().finally(() => (this.#opening = undefined)));
+      if (!lane.stream.usable) throw new Error("it is shutting down");
+    } catch (error) {
+      return { outcome: "unsent", refusal: unreachable(error) };
+    }
+    lane.unanswered++;
+    try {
+      const { answer, error } = await lane.stream.send(request, giveUpAtMs);
+      return decodeAnswer(answer) ?? { outcome: "no-answer", detail: error || "the answer was unreadable" };
+    } catch (error) {
+      return { outcome: "no-answer", detail: messageOf(error) };
+    } finally {
+      lane.unanswered--;
+      lane.usedLately = true;
+    }
+  }
+
+  /** Backs off before another attempt. False if there is no time for one, or the client was closed. */
+  async pause(attempt: number, untilMs: number): Promise<boolean> {
+    const pauseMs = Math.min(pauseFirstMs * 2 ** attempt, pauseMaxMs) * (0.5 + Math.random() / 2);
+    if (this.#closed || Date.now() + pauseMs >= untilMs) return false;
+    await sleep(pauseMs);
+    return !this.#closed;
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const { stream } of this.#lanes) stream.cancel();
+    this.#connection.close();
+  }
+
+  async #open(): Promise<Lane> {
+    const stream: Lane["stream"] = await CallStream.open({
+      open: this.admission.invokeStream,
+      encode,
+      sizeOf: ({ input }: Request) => input?.length ?? 0,
+      onRetired: () => undefined,
+    });
+    if (this.#closed) stream.cancel();
+    const lane = { stream, unanswered: 0, usedLately: true };
+    const watch = setInterval(() => {
+      if (lane.unanswered === 0 && !lane.usedLately) {
+        clearInterval(watch);
+        this.#lanes.delete(lane);
+        stream.cancel();
+      }
+      lane.usedLately = false;
+    }, idleMs).unref();
+    this.#lanes.add(lane);
+    return (this.#current = lane);
+  }
+}
+
+function encode(batch: Tagged<Request>[]) {
+  const targets = new SharedTable<Target>();
+  const calls = batch.map(({ tag, call }) => ({
+    tag,
+    target: targets.indexOf(call.target),
+    invocationId: call.invocationId,
+    issuedAt: call.issuedAt,
+    deadline: call.deadline,
+    input: call.input,
+    requestDigest: call.requestDigest,
+    waitMs: call.waitMs,
+  }));
+  return { targets: targets.values, calls };
+}
