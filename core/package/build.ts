@@ -1,0 +1,132 @@
+import { checkDocument } from "../documents/check.js";
+import type { Manifest } from "../documents/manifest.js";
+import type { PackageContent, PackagedCapability } from "../documents/types.js";
+import type { DidKey } from "../identity/did-key.js";
+import type { KeyPair } from "../identity/signature.js";
+import { canonicalText, digestOf } from "../json/canonical.js";
+import type { Json } from "../json/value.js";
+import { fail, ok, type Result } from "../result.js";
+import { draftCapability, type Draft } from "./build-capability.js";
+import { buildComponent, type BuiltComponent, type ResolveCall } from "./build-component.js";
+import type { ReadFile } from "./build-contract.js";
+import { sealPackage } from "./envelope.js";
+import { faultForAuthor, inFile, manifestFile, type Fault } from "./fault.js";
+import { flowPathOf } from "./members.js";
+import type { Budget } from "./summary.js";
+import { inspectPackage, type InspectedPackage } from "./verify.js";
+
+export { manifestFile, type Manifest, type ReadFile, type ResolveCall };
+
+// An output past its limit turns a call that worked into `unknown`, so the sizes default to the largest allowed.
+const defaultBudget: Budget = {
+  timeoutMs: 30_000,
+  requestBytesMax: 1_048_576,
+  responseBytesMax: 1_048_576,
+  concurrencyMax: 64,
+};
+const defaultReplayWindowMs = 3_600_000;
+
+export function checkManifest(value: Json): Result<Manifest> {
+  const manifest = checkDocument("manifest", value);
+  return manifest.ok ? manifest : fail(inFile(manifestFile, manifest.error));
+}
+
+/**
+ * Derives and signs a package, whose `text` is the file to ship. The same sources and signer give the same bytes.
+ * It ends by verifying its own work as a host will.
+ */
+export function buildPackage(
+  manifest: Json,
+  readFile: ReadFile,
+  signer: KeyPair,
+  resolve: ResolveCall = () => fail("no other package is known here"),
+): Result<InspectedPackage> {
+  const checked = checkManifest(manifest);
+  if (!checked.ok) return checked;
+  const content = deriveContent(checked.value, readFile, signer.did, resolve);
+  const built = content.ok ? inspectPackage(canonicalText(sealPackage(content.value, signer))) : content;
+  return built.ok ? built : fail(faultForAuthor(built.error));
+}
+
+function deriveContent(
+  manifest: Manifest,
+  readFile: ReadFile,
+  signer: DidKey,
+  resolve: ResolveCall,
+): Result<PackageContent, Fault> {
+  const drafts: Draft[] = [];
+  for (const [name, source] of Object.entries(manifest.capabilities).sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const draft = draftCapability(name, source, manifest, signer, readFile);
+    if (!draft.ok) return fail({ ...draft.error, capability: name });
+    drafts.push(draft.value);
+  }
+
+  const generated = new Map<string, Json>();
+  const capabilities: PackagedCapability[] = [];
+  for (const provided of byComponent(drafts)) {
+    const component = buildComponent(provided, drafts, resolve);
+    if (!component.ok) return component;
+    generated.set(component.value.path, component.value.document);
+    for (const draft of provided) {
+      generated.set(draft.contract.path, draft.contractDocument);
+      if (draft.flow !== undefined) generated.set(flowPathOf(draft.name), draft.flow);
+      capabilities.push(packageCapability(draft, component.value));
+    }
+  }
+
+  const schemas = drafts.flatMap((draft) => [...draft.schemas]);
+  const [taken] = schemas.find(([path]) => generated.has(path)) ?? [];
+  if (taken !== undefined) return fail({ message: `${taken}: the build writes a file of this name; rename yours` });
+  return ok({
+    schema: "onceward-package.v1",
+    "schema/v": 1,
+    name: manifest.name,
+    version: manifest.version ?? "1",
+    description: manifest.description ?? "",
+    signer,
+    capabilities,
+    members: Object.fromEntries([...schemas, ...generated]),
+  });
+}
+
+function byComponent(drafts: readonly Draft[]): Iterable<[Draft, ...Draft[]]> {
+  const groups = new Map<string, [Draft, ...Draft[]]>();
+  for (const draft of drafts) {
+    const group = groups.get(draft.componentId);
+    groups.set(draft.componentId, group ? [...group, draft] : [draft]);
+  }
+  return groups.values();
+}
+
+function packageCapability(draft: Draft, { path, document, aliases }: BuiltComponent): PackagedCapability {
+  const { source, componentId, flow } = draft;
+  const budget = { ...defaultBudget, ...source.budget };
+  return {
+    description: source.description ?? "",
+    keep: source.keep ?? [],
+    ...(flow !== undefined && { aliases }),
+    declaration: {
+      schema: "package-capability-declaration.v1",
+      "schema/v": 1,
+      "capability/id": draft.id,
+      "capability/scope": draft.scope,
+      provider: {
+        "component/id": componentId,
+        ...(flow === undefined
+          ? { "execution/kind": "channel" }
+          : { "execution/kind": "json-e-flow", "flow/ref": draft.name, "flow/digest": digestOf(flow) }),
+      },
+      contract: draft.contract,
+      "component-contract": { path, digest: digestOf(document) },
+      "effect/refs": Object.keys(draft.effects).sort(),
+      budget: {
+        "timeout-ms": budget.timeoutMs,
+        "request/bytes-max": budget.requestBytesMax,
+        "response/bytes-max": budget.responseBytesMax,
+        "concurrency-max": budget.concurrencyMax,
+      },
+      "replay/window-ms": source.replayWindowMs ?? defaultReplayWindowMs,
+      "requires/capabilities": draft.requiredBase,
+    },
+  };
+}
