@@ -1,4 +1,5 @@
 import { isReadMethod } from "../base/http-target.js";
+import { parseBaseCapability } from "../base/registry.js";
 import { toPointer } from "../json/pointer.js";
 import { isJsonObject, type Json, type JsonObject, type Problem } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
@@ -105,6 +106,9 @@ function callProblem({ call, input }: JsonObject): Problem | undefined {
   if (typeof call !== "string" || !/^[a-z0-9][a-z0-9_./-]{0,192}$/.test(call)) {
     return problem("write the literal name of a capability: http.request, log.write, NAME or PACKAGE/NAME", "call");
   }
+  // The name of a package capability has no dot.
+  const base = call.includes(".") ? parseBaseCapability(call) : undefined;
+  if (base?.ok === false) return problem(base.error, "call");
   if (input === undefined) return problem('a call needs an "input"');
   return call === "http.request" ? under("/input", httpTemplateProblem(input)) : undefined;
 }

@@ -1,9 +1,8 @@
 import { headerNameFault } from "../base/http-headers.js";
+import { httpRequestMembers } from "../base/http-request.js";
 import { httpMethods, isHttpMethod, isHttpOrigin, pathParams } from "../base/http-target.js";
 import { toPointer } from "../json/pointer.js";
 import { isJsonObject, type Json, type JsonObject, type Problem } from "../json/value.js";
-
-const members = ["method", "origin", "path", "params", "query", "headers", "body", "form"];
 
 const problem = (message: string, ...path: string[]): Problem => ({ pointer: toPointer(path), message });
 
@@ -14,8 +13,8 @@ const hasLiteralNames = (value: Json): value is JsonObject =>
 /** Checks that the template of an `http.request` computes only what the host will encode or check. */
 export function httpTemplateProblem(template: Json): Problem | undefined {
   if (!hasLiteralNames(template)) return problem("write the request as an object, with templates only in its members");
-  const unknown = Object.keys(template).find((name) => !members.includes(name));
-  if (unknown !== undefined) return problem(`unknown member; a request has ${members.join(", ")}`, unknown);
+  const unknown = Object.keys(template).find((name) => !httpRequestMembers.includes(name));
+  if (unknown !== undefined) return problem(`unknown member; a request has ${httpRequestMembers.join(", ")}`, unknown);
 
   const { method, origin, path = "/", params = {}, headers = {} } = template;
   if (!isHttpMethod(method)) return problem(`write one of ${httpMethods.join(", ")}`, "method");

@@ -1,0 +1,72 @@
+import { LRUCache } from "lru-cache";
+import type { BaseGrants } from "../../../core/authority/plan.js";
+import type { SecretSource } from "../../../core/base/http-secrets.js";
+import { parseLogLine } from "../../../core/base/log-line.js";
+import { parseBaseCapability } from "../../../core/base/registry.js";
+import type { Json } from "../../../core/json/value.js";
+import { fail, ok, type Result } from "../../../core/result.js";
+import type { Logger } from "../../../platform/log.js";
+import { HttpCapability } from "./http-capability.js";
+import { untilDeadline } from "./until-deadline.js";
+
+const linesPerInvocationMax = 100;
+const countedInvocationsMax = 10_000;
+
+/** The invocation on whose behalf a package calls the host. */
+export interface BaseCall {
+  readonly grants: BaseGrants;
+  readonly capabilityId: string;
+  readonly invocationId: string;
+  readonly deadlineMs: number;
+  readonly signal: AbortSignal;
+}
+
+export interface BaseCapabilities {
+  /** An error holds no secret and no caller's data. It does not prove that nothing was sent. */
+  call(capability: string, input: Json, call: BaseCall): Promise<Result<Json>>;
+  close(): void;
+}
+
+const notGranted = (capability: string): Result<never> => fail(`${capability} is not granted to this package`);
+
+const reasonToStop = ({ signal }: BaseCall): Result<never> =>
+  fail(signal.aborted ? "the call was stopped" : "the deadline has passed");
+
+export function createBaseCapabilities({ secrets, log }: { secrets: SecretSource; log: Logger }): BaseCapabilities {
+  const http = new HttpCapability(secrets);
+  const linesWritten = new LRUCache<string, number>({ max: countedInvocationsMax });
+
+  function writeLog(input: Json, { capabilityId, invocationId, deadlineMs }: BaseCall): Result<Json> {
+    const line = parseLogLine(input);
+    if (!line.ok) return line;
+    // Two callers can choose one id.
+    const key = `${capabilityId} ${invocationId} ${deadlineMs}`;
+    const count = (linesWritten.get(key) ?? 0) + 1;
+    if (count > linesPerInvocationMax) return fail(`a call writes at most ${linesPerInvocationMax} log lines`);
+    linesWritten.set(key, count);
+    // In a field of its own, a package's text cannot pass for one of the host's messages.
+    log[line.value.level]({ capabilityId, invocationId, text: line.value.message }, "a package wrote to the log");
+    return ok({});
+  }
+
+  async function call(name: string, input: Json, context: BaseCall): Promise<Result<Json>> {
+    const { grants, deadlineMs, signal } = context;
+    const capability = parseBaseCapability(name);
+    if (!capability.ok) return fail("there is no such base capability");
+    if (signal.aborted || Date.now() >= deadlineMs) return reasonToStop(context);
+    switch (capability.value) {
+      case "log.write":
+        return grants["log.write"] ? writeLog(input, context) : notGranted(name);
+      case "http.request": {
+        const grant = grants["http.request"];
+        if (!grant) return notGranted(name);
+        return untilDeadline(deadlineMs, signal, async (ended) => {
+          const result = await http.request(input, grant, ended);
+          return !result.ok && ended.aborted ? reasonToStop(context) : result;
+        });
+      }
+    }
+  }
+
+  return { call, close: () => http.close() };
+}

@@ -1,0 +1,71 @@
+import { fork, type ChildProcess } from "node:child_process";
+import { extname } from "node:path";
+import type { RenderJob, RenderReply } from "./render-main.js";
+
+const heapMibMax = 256;
+const startMsMax = 30_000;
+
+const extension = extname(import.meta.url);
+const program = new URL(`./render-main${extension}`, import.meta.url);
+const loader = extension === ".ts" ? [`--import=${import.meta.resolve("tsx")}`] : [];
+
+/**
+ * A process that renders one batch at a time, started when it is first needed and again after it dies.
+ * A worker thread would not do: one allocation far past a thread's heap limit aborts its whole process.
+ */
+export class RenderProcess {
+  #child: ChildProcess | undefined;
+  #closed = false;
+
+  /** `died` means that some job of the batch may have exhausted memory, or hung beyond interruption. */
+  async render(jobs: readonly RenderJob[], silenceMsMax: number): Promise<RenderReply | "died" | "unavailable"> {
+    const child = this.#child?.connected ? this.#child : await this.#start();
+    if (!child) return "unavailable";
+    // A send that fails shows as the process's exit.
+    child.send(jobs, () => {});
+    const reply = (await nextMessage(child, silenceMsMax)) as RenderReply | undefined;
+    if (reply) return reply;
+    this.#child = undefined;
+    return this.#closed ? "unavailable" : "died";
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    if (!this.#child?.connected) return;
+    const exited = new Promise((resolve) => this.#child?.once("exit", resolve));
+    this.#child.ref();
+    this.#child.kill("SIGKILL");
+    await exited;
+  }
+
+  async #start(): Promise<ChildProcess | undefined> {
+    if (this.#closed) return undefined;
+    const child = fork(program, {
+      execArgv: [...loader, `--max-old-space-size=${heapMibMax}`],
+      // The host's variables hold its secrets, and NODE_OPTIONS is meant for the host.
+      env: { TZ: "UTC" },
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      serialization: "advanced",
+    });
+    this.#child = child;
+    child.unref();
+    child.channel?.unref();
+    if (await nextMessage(child, startMsMax)) return child;
+    this.#child = undefined;
+    return undefined;
+  }
+}
+
+/** Undefined if the process ends first. One that stays silent is killed. */
+function nextMessage(child: ChildProcess, silenceMsMax: number): Promise<unknown> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => child.kill("SIGKILL"), silenceMsMax);
+    const settle = (message: unknown): void => {
+      clearTimeout(timer);
+      child.off("message", settle).off("exit", ended).off("error", ended);
+      resolve(message);
+    };
+    const ended = (): void => settle(undefined);
+    child.on("message", settle).on("exit", ended).on("error", ended);
+  });
+}

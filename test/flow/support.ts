@@ -1,0 +1,19 @@
+import assert from "node:assert/strict";
+import { parseFlow, type Flow } from "../../core/flow/document.js";
+import type { FlowRun } from "../../services/admission/flow/runner.js";
+
+export function flowOf(document: any): Flow {
+  const flow = parseFlow(document);
+  assert.ok(flow.ok, JSON.stringify(flow));
+  return flow.value;
+}
+
+export const runOf = (overrides: Partial<FlowRun> = {}): FlowRun => ({
+  input: {},
+  invocation: { id: "order-1", key: "stable-key", deadline: "2030-01-01T00:00:30Z" },
+  admittedAtMs: Date.parse("2030-01-01T00:00:00Z"),
+  deadlineMs: Date.now() + 50_000,
+  signal: new AbortController().signal,
+  call: () => assert.fail("the Flow should make no call"),
+  ...overrides,
+});
