@@ -32,7 +32,7 @@ interface Sources {
 }
 
 export function build(capabilities: any, sources: Sources = {}) {
-  const folder = new Map(Object.entries({ ...files, ...sources.files }));
+  const folder = new Map<string, any>(Object.entries({ ...files, ...sources.files }));
   const manifest = { name: "refunds", version: "1", run: "provider.ts", capabilities, ...sources.manifest };
   const readFile = (path: string) => (folder.has(path) ? ok(folder.get(path)) : fail("no such file"));
   return buildPackage(manifest, readFile, author, sources.resolve);

@@ -1,0 +1,76 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import addFormats from "ajv-formats";
+import { Ajv2020 } from "ajv/dist/2020.js";
+import { checkDocument } from "../../core/documents/check.js";
+import { nextActions } from "../../core/documents/diagnostic.js";
+import type { DocumentKind } from "../../core/documents/types.js";
+import { built, httpStep, plain, refund } from "../package/sources.js";
+import { describeReference, readReference, referencePath } from "../support/reference.js";
+import { diagnostic } from "./fixtures.js";
+
+const kinds: Record<string, DocumentKind> = {
+  "middleware-component-contract": "component-contract",
+  "package-capability-contract": "contract",
+  "package-capability-declaration": "declaration",
+  "package-capability-invocation": "invocation",
+  "package-capability-invoke": "invoke",
+  "package-capability-invoke-result": "invoke-result",
+  "package-capability-reconciliation-evidence": "evidence",
+};
+
+describeReference("the published formats", () => {
+  const ajv = addFormats.default(new Ajv2020({ strict: false }));
+  const assertPublishedAccepts = (document: any) => {
+    const file = `${document.schema}.schema.json`;
+    // The published files refer to one another by file name, which cannot be resolved against their URN ids.
+    if (!ajv.getSchema(file)) ajv.addSchema({ ...readReference("orbiplex", file), $id: file });
+    assert.ok(ajv.validate(file, document), ajv.errorsText());
+  };
+
+  for (const [folder, valid, count] of [
+    ["examples", true, 9],
+    ["examples/invalid", false, 6],
+  ] as const) {
+    it(`get the published answer from our schemas, in ${folder}`, () => {
+      const files = readdirSync(referencePath("orbiplex", folder)).filter((file) =>
+        /\.(package|middleware)-/.test(file),
+      );
+      assert.equal(files.length, count);
+      for (const file of files) {
+        const checked = checkDocument(kinds[file.split(".")[1]!]!, readReference("orbiplex", folder, file));
+        assert.equal(checked.ok, valid, file);
+      }
+    });
+  }
+
+  it("accept what the build derives", () => {
+    const effects = {
+      ...refund.effects,
+      worker: { class: "ephemeral-revertible", kind: "process" },
+      hold: { class: "compensatable", compensation: "release" },
+      mail: "irreversible-external",
+    };
+    const { text } = built(
+      {
+        refund: { ...plain, effects },
+        notify: { ...plain, effects: refund.effects, flow: "flow.json", calls: ["refund"] },
+      },
+      { files: { "flow.json": { steps: [httpStep("POST"), { call: "refund", input: {} }], output: {} } } },
+    );
+    const { capabilities, members } = JSON.parse(text);
+    for (const { declaration } of capabilities) {
+      assertPublishedAccepts(declaration);
+      assertPublishedAccepts(members[declaration.contract.path]);
+      assertPublishedAccepts(members[declaration["component-contract"].path]);
+    }
+  });
+
+  it("have our causes, each with our next action", () => {
+    const { cause } = readReference("orbiplex", "package-capability-diagnostic.v1.schema.json").properties;
+    assert.deepEqual(Object.keys(nextActions).sort(), cause.enum.sort());
+    for (const [name, action] of Object.entries(nextActions)) {
+      assertPublishedAccepts({ ...diagnostic, cause: name, "next/action": action });
+    }
+  });
+});
