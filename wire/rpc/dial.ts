@@ -1,6 +1,6 @@
 import type { DescMethod, DescService } from "@bufbuild/protobuf";
 import { Client, credentials, Metadata, type ChannelOptions, type ServiceError } from "@grpc/grpc-js";
-import { parseAddress } from "../address.js";
+import { parseAddress } from "../../core/address.js";
 import { credentialSource, type Credential, type Peer } from "../credential.js";
 import type { Identity } from "../token.js";
 import type { ResponseStream, Stub } from "./endpoint.js";

@@ -1,4 +1,4 @@
-import { isLoopback } from "../address.js";
+import { isLoopback } from "../../core/address.js";
 import type { Authenticate } from "../authenticator.js";
 import type { AnyEndpoint } from "./endpoint.js";
 

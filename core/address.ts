@@ -1,4 +1,4 @@
-import { fail, ok, type Result } from "../core/result.js";
+import { fail, ok, type Result } from "./result.js";
 
 export interface Address {
   readonly secure: boolean;
