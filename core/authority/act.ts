@@ -6,7 +6,7 @@ import { signDocument, verifyDocument, type KeyPair, type Signed } from "../iden
 import type { TerminalState } from "../invocation/outcome.js";
 import type { JsonObject } from "../json/value.js";
 import type { CallerKey } from "./grant.js";
-import type { ActivationPlan, ComponentPlan } from "./plan.js";
+import type { ActivationPlan, ComponentBinding } from "./plan.js";
 import type { Holder, PackageKey, StaffRight } from "./snapshot.js";
 
 /** An operator's consent to run one node. The act that carries it is the acceptance. */
@@ -34,7 +34,7 @@ interface ActMembers {
   rollback: { package: PackageKey; expectedGeneration: number; reapprove: readonly string[] };
   deactivate: { package: PackageKey };
   "revoke-package": { packageDigest: string };
-  "replace-component": { package: PackageKey; componentId: string; replaces: DidKey; component: ComponentPlan };
+  "replace-component": { package: PackageKey; componentId: string; replaces: DidKey; component: ComponentBinding };
   "enter-safe-mode": object;
   "exit-safe-mode": object;
   "approve-use": {
@@ -59,6 +59,8 @@ interface ActMembers {
 export interface LabelledPassport {
   readonly passport: PassportDocument;
   readonly label?: string | undefined;
+  /** The id of a passport that this one takes the place of, which is revoked. */
+  readonly replaces?: string | undefined;
 }
 
 export type ActKind = keyof ActMembers;

@@ -33,6 +33,7 @@ export type Change =
   | { readonly kind: "revoked"; readonly packageDigest: string; readonly tombstones: readonly string[] }
   | { readonly kind: "component"; readonly named: DidKey; readonly binding: ComponentBinding }
   | { readonly kind: "use"; readonly use: Use }
+  | ({ readonly kind: "use-reapproved" } & Pick<Use, "ref" | "generation" | "contractDigest">)
   | { readonly kind: "use-forgotten"; readonly ref: string }
   | { readonly kind: "approval-floor"; readonly capabilityId: string; readonly signedAtMs: number }
   | { readonly kind: "passport"; readonly passport: Omit<PassportRecord, "position" | "revoked"> }
@@ -46,6 +47,7 @@ export function takesAuthority(before: Snapshot, change: Change): boolean {
     case "role":
     case "recovery":
     case "imported":
+    case "use-reapproved":
     case "use-forgotten":
     case "approval-floor":
     case "passport":

@@ -7,9 +7,16 @@ export interface SecretHeader {
   readonly prefix?: string;
 }
 
+export interface OriginGrant {
+  /** By header name, in lower case. */
+  readonly headers?: Readonly<Record<string, SecretHeader>>;
+  /** The operator's word that a mesh encrypts the way to a plain `http://` origin. */
+  readonly meshTls?: boolean;
+}
+
 export interface HttpGrant {
-  /** By origin, exactly as `URL.origin` writes it. Header names are in lower case. */
-  readonly origins: Readonly<Record<string, { readonly headers?: Readonly<Record<string, SecretHeader>> }>>;
+  /** By origin, exactly as `URL.origin` writes it. */
+  readonly origins: Readonly<Record<string, OriginGrant>>;
 }
 
 /** The host's own capabilities that an activation may use. */
@@ -24,8 +31,10 @@ export interface RequirementEdge {
   readonly contractDigest: string;
 }
 
-export interface ComponentPlan {
+/** Where a component is dialled, and the key that it must prove. */
+export interface ComponentBinding {
   readonly key: DidKey;
+  /** An `http://` or `https://` origin that serves gRPC. */
   readonly address: string;
   /** The operator's word that a mesh encrypts the way to a plain `http://` address. */
   readonly meshTls?: boolean;
@@ -37,7 +46,7 @@ export interface ActivationPlan {
   /** The generation that the operator looked at: 0 before the first activation. */
   readonly expectedGeneration: number;
   /** One for each component on the provider channel, by component id. */
-  readonly components: Readonly<Record<string, ComponentPlan>>;
+  readonly components: Readonly<Record<string, ComponentBinding>>;
   readonly base: BaseGrants;
   readonly edges: readonly RequirementEdge[];
   /** Makes it a session activation. */
@@ -45,3 +54,6 @@ export interface ActivationPlan {
   /** The refs of the uses that carry over to the new generation. */
   readonly reapprove: readonly string[];
 }
+
+/** What the operator chose. The rest of a plan comes from the package and from its last activation. */
+export type PlanChoices = Partial<Omit<ActivationPlan, "packageDigest" | "expectedGeneration">>;

@@ -90,6 +90,8 @@ export class Projection implements Snapshot {
         return this.components.set(change.named, change.binding);
       case "use":
         return this.#fileUse(change.use, change.use);
+      case "use-reapproved":
+        return this.#reapprove(change, position);
       case "use-forgotten":
         return this.#fileUse(known(this.uses, change.ref), undefined);
       case "approval-floor":
@@ -106,9 +108,9 @@ export class Projection implements Snapshot {
   }
 
   #setSigner(signer: Signer): void {
-    const known = this.signers.has(signer.key);
+    const isKnown = this.signers.has(signer.key);
     this.signers.set(signer.key, signer);
-    if (!known) return;
+    if (!isKnown) return;
     for (const installed of this.packages.values()) {
       if (installed.signer === signer.key) this.#setPackage(installed);
     }
@@ -141,6 +143,11 @@ export class Projection implements Snapshot {
     for (const capability of activation.package.capabilities) {
       this.overlay.set(capability.id, { capability, activation });
     }
+  }
+
+  #reapprove({ ref, generation, contractDigest }: ChangeOf<"use-reapproved">, position: number): void {
+    const use = { ...known(this.uses, ref), generation, contractDigest, position };
+    this.#fileUse(use, use);
   }
 
   #fileUse({ ref, holder, capabilityId }: Use, use: Use | undefined): void {

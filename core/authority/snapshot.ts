@@ -3,7 +3,9 @@ import type { ServiceName } from "../identity/service.js";
 import type { Digest } from "../json/canonical.js";
 import type { JsonObject } from "../json/value.js";
 import type { Capability, PackageSummary } from "../package/summary.js";
-import type { BaseGrants, RequirementEdge } from "./plan.js";
+import type { BaseGrants, ComponentBinding, RequirementEdge } from "./plan.js";
+
+export type { ComponentBinding };
 
 /** A package across its revisions: its signer, a slash and its name. */
 export type PackageKey = `${string}/${string}`;
@@ -34,13 +36,6 @@ export interface Activation {
 export interface OverlayEntry {
   readonly capability: Capability;
   readonly activation: Activation;
-}
-
-/** Where a component is dialled, and the key that it must prove. */
-export interface ComponentBinding {
-  readonly key: DidKey;
-  /** An `http://` or `https://` origin that serves gRPC. */
-  readonly address: string;
 }
 
 export interface Host {

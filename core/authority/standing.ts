@@ -8,7 +8,7 @@ import type { Activation, Holder, OverlayEntry, PassportRecord, Snapshot, StaffR
 
 // What the records of a snapshot are worth at one moment. Admission, the acts and the operator's views all ask here.
 
-export const endOf = (activation: Activation): number => activation.expiresAtMs ?? neverMs;
+export const endOf = (activation: Pick<Activation, "expiresAtMs">): number => activation.expiresAtMs ?? neverMs;
 
 /** The entry that serves a capability now. */
 export function liveEntry(snapshot: Snapshot, capabilityId: string, nowMs: number): OverlayEntry | undefined {

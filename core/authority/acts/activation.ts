@@ -1,0 +1,99 @@
+import { isLoopback } from "../../address.js";
+import { headerNameFault } from "../../base/http-headers.js";
+import { isHttpOrigin } from "../../base/http-target.js";
+import { formatCapabilityId } from "../../identity/capability-id.js";
+import type { Capability, PackageSummary } from "../../package/summary.js";
+import { fail, ok, type Result } from "../../result.js";
+import type { ActBody } from "../act.js";
+import { graphFault } from "../graph.js";
+import type { ActivationPlan, BaseGrants, HttpGrant } from "../plan.js";
+import { packageKeyOf, type Activation, type InstalledPackage, type Snapshot } from "../snapshot.js";
+import { endOf } from "../standing.js";
+import { bindComponents } from "./components.js";
+import { together, type Ruling, type Situation } from "./context.js";
+import { findPackage, revisionFault } from "./packages.js";
+import { carryUses } from "./uses.js";
+
+type Terms = Omit<Activation, "position" | "generation">;
+
+export function activate(situation: Situation, plan: ActivationPlan): Ruling {
+  const { snapshot } = situation;
+  const summary = snapshot.revisions.get(plan.packageDigest)?.summary;
+  if (!summary) return fail(`no package with the digest ${plan.packageDigest} has been imported`);
+  const terms = {
+    package: summary,
+    componentKeys: Object.fromEntries(Object.entries(plan.components).map(([id, { key }]) => [id, key])),
+    base: plan.base,
+    edges: plan.edges,
+    planPosition: snapshot.position + 1,
+    previous: snapshot.packages.get(packageKeyOf(summary))?.latest?.position,
+    expiresAtMs: plan.expiresAtMs,
+  };
+  return together([nextGeneration(situation, terms, plan), bindComponents(snapshot, summary, plan)]);
+}
+
+/** Restores an earlier plan under a new generation. */
+export function rollback(situation: Situation, act: ActBody<"rollback">): Ruling {
+  const installed = findPackage(situation.snapshot, act.package);
+  const target = installed.ok ? rollbackTarget(situation.snapshot, installed.value) : installed;
+  return target.ok ? nextGeneration(situation, target.value, act) : target;
+}
+
+/** What was active before the last activation or deactivation. Each further rollback goes one step further back. */
+export function rollbackTarget(snapshot: Snapshot, { latest, active, name }: InstalledPackage): Result<Activation> {
+  const target = active ? snapshot.activations.get(latest?.previous ?? 0) : latest;
+  return target ? ok(target) : fail(`${name} has no earlier activation to roll back to`);
+}
+
+function nextGeneration(
+  situation: Situation,
+  { package: summary, componentKeys, base, edges, planPosition, previous, expiresAtMs }: Terms,
+  { expectedGeneration, reapprove }: Pick<ActivationPlan, "expectedGeneration" | "reapprove">,
+): Ruling {
+  const { snapshot, nowMs } = situation;
+  const current = snapshot.packages.get(packageKeyOf(summary))?.latest?.generation ?? 0;
+  if (expectedGeneration !== current) {
+    return fail(`${summary.name} is at generation ${current}, not ${expectedGeneration}: review the plan again`);
+  }
+  const activation = { generation: current + 1, componentKeys, base, edges, planPosition, previous, expiresAtMs };
+  if (endOf(activation) <= nowMs) return fail("the session activation would already have expired");
+  const fault =
+    revisionFault(snapshot, summary) ??
+    summary.capabilities.map((capability) => capabilityFault(summary, capability, base)).find(Boolean) ??
+    originsFault(base["http.request"]) ??
+    graphFault(snapshot, summary, edges);
+  if (fault) return fail(`${summary.name} cannot be activated: ${fault}`);
+  const carried = carryUses(situation, summary, activation.generation, reapprove);
+  return ok([{ kind: "activated", packageDigest: summary.digest, activation }, ...carried]);
+}
+
+/** Verifying the package checked its contracts and schemas. This checks again what admission takes on trust. */
+function capabilityFault(summary: PackageSummary, capability: Capability, base: BaseGrants): string | undefined {
+  const { id, name, scope, effects, requiredBase } = capability;
+  const { signer: authority, name: packageName } = summary;
+  if (id !== formatCapabilityId({ kind: "package", name, scope, authority, packageName })) {
+    return `the identifier of ${name} does not match its signer, package and scope`;
+  }
+  if (summary.capabilities.some((other) => other !== capability && other.id === id)) return `it declares ${name} twice`;
+  const blind = Object.values(effects).some(
+    (effect) => effect.class === "transactional-withheld" && effect["reconciliation/operation"] === undefined,
+  );
+  if (blind) return `a transactional effect of ${name} declares no reconciliation`;
+  const ungranted = requiredBase.find((needed) => !Object.hasOwn(base, needed));
+  return ungranted && `${name} needs ${ungranted}, which the plan does not grant`;
+}
+
+function originsFault(grant: HttpGrant | undefined): string | undefined {
+  for (const [origin, { headers = {}, meshTls }] of Object.entries(grant?.origins ?? {})) {
+    if (!isHttpOrigin(origin)) return "an approved origin is written like https://api.example.com, with no path";
+    const { protocol, hostname } = new URL(origin);
+    if (protocol === "http:" && !meshTls && !isLoopback(hostname)) {
+      return `${origin} is not on loopback, so it needs https://, or a statement that a mesh provides TLS`;
+    }
+    for (const name of Object.keys(headers)) {
+      const fault = headerNameFault(name) ?? (name !== name.toLowerCase() && `write the header ${name} in lower case`);
+      if (fault) return fault;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,62 @@
+import { parseDidKey, type DidKey } from "../../identity/did-key.js";
+import { canonicalText } from "../../json/canonical.js";
+import { fail, ok, type Result } from "../../result.js";
+import type { Change } from "../changes.js";
+import type { Role, Snapshot } from "../snapshot.js";
+
+/** What a rule knows beside the act's own members. */
+export interface Situation {
+  readonly snapshot: Snapshot;
+  readonly host: DidKey;
+  readonly signedAtMs: number;
+  readonly nowMs: number;
+}
+
+/** The changes that an act makes, or why it is rejected. */
+export type Ruling = Result<readonly Change[]>;
+
+/** All of the changes, or the first rejection. */
+export function together(rulings: readonly Ruling[]): Ruling {
+  return rulings.find(({ ok }) => !ok) ?? ok(rulings.flatMap((ruling) => (ruling.ok ? ruling.value : [])));
+}
+
+const rolesMax = 1_048_576;
+
+/** A key keeps one role for life: its role decides its journal keys, so a new role would let a retry run again. */
+export function claimRoles(snapshot: Snapshot, claims: readonly (readonly [DidKey, Role])[]): Ruling {
+  const claimed = new Map<DidKey, Role>();
+  for (const [key, role] of claims) {
+    const held = snapshot.roles.get(key) ?? claimed.get(key);
+    if (held && canonicalText(held) !== canonicalText(role)) {
+      return fail(`${key} is the key of ${describeRole(held)}, and a key keeps one role for life: make a new key`);
+    }
+    if (held) continue;
+    const vetted = parseDidKey(key);
+    if (!vetted.ok) return fail(`${key} is unusable: ${vetted.error}`);
+    claimed.set(key, role);
+  }
+  if (snapshot.roles.size + claimed.size > rolesMax) return fail(`a host knows at most ${rolesMax} keys`);
+  return ok(Array.from(claimed, ([key, role]) => ({ kind: "role", key, role })));
+}
+
+function describeRole(role: Role): string {
+  switch (role.kind) {
+    case "service":
+      return `the ${role.service} service`;
+    case "component":
+      return `the component ${role.componentId} of ${role.package}`;
+    case "node":
+      return "this node";
+    case "operator":
+      return "an operator";
+    case "recovery":
+      return "recovery";
+    case "staff":
+      return "a member of staff";
+    case "holder":
+      return "a use's holder";
+    case "signer":
+    case "peer":
+      return `a ${role.kind}`;
+  }
+}

@@ -1,0 +1,124 @@
+import type { DidKey } from "../identity/did-key.js";
+import type { PackageSummary } from "../package/summary.js";
+import { fail, ok, type Result } from "../result.js";
+import type { ActBody, ActKind, SignedAct } from "./act.js";
+import { activate, rollback } from "./acts/activation.js";
+import { replaceComponent } from "./acts/components.js";
+import { together, type Ruling, type Situation } from "./acts/context.js";
+import { deactivate, findPackage, importPackage, revokePackage } from "./acts/packages.js";
+import { issuePassports, revokePassport } from "./acts/passports.js";
+import { distrustSigner, enrolStaff, found, keepStaff, rebind, removeStaff, trustSigner } from "./acts/people.js";
+import { adoptUse, approveUse, renewUse, withdrawUse } from "./acts/uses.js";
+import { takesAuthority, type Change } from "./changes.js";
+import type { AuthenticAct } from "./read-act.js";
+import type { Snapshot, StaffRight } from "./snapshot.js";
+import { hasRight } from "./standing.js";
+
+/** What was established outside the log. */
+export interface ActContext {
+  /** The verified package that came with an import. */
+  readonly package?: PackageSummary | undefined;
+}
+
+export interface Decision {
+  readonly changes: readonly Change[];
+  readonly fences: boolean;
+}
+
+/** A staff right stands for the operator and the staff who have it. */
+type Signatory = "node" | "operator" | "recovery" | StaffRight;
+
+interface Rule<Kind extends ActKind> {
+  readonly by: readonly Signatory[];
+  readonly decide: (situation: Situation, body: ActBody<Kind>, context: ActContext) => Ruling;
+}
+
+const operator = ["operator"] as const;
+const revokers = ["revoke"] as const;
+const resolvers = ["resolve"] as const;
+
+/** The journal carries these out. The log only keeps who decided, and why. */
+const aboutCalls = { by: resolvers, decide: (): Ruling => ok([]) };
+
+/** Whatever gives authority, or gives it back, is the operator's alone. */
+const rules: { readonly [Kind in ActKind]: Rule<Kind> } = {
+  genesis: { by: ["node"], decide: found },
+  "replace-operator": { by: operator, decide: (situation, { binding }) => rebind(situation, binding) },
+  "revoke-operator": { by: ["operator", "recovery"], decide: () => ok([{ kind: "operator", key: null }]) },
+  recover: { by: ["recovery"], decide: (situation, { binding, recovery }) => rebind(situation, binding, recovery) },
+  "reissue-grants": {
+    by: operator,
+    decide: (situation, { passports, uses, staff }) =>
+      together([
+        issuePassports(situation, passports),
+        ...uses.map((ref) => adoptUse(situation, ref)),
+        ...staff.map((key) => keepStaff(situation.snapshot, key)),
+      ]),
+  },
+  "enrol-staff": { by: operator, decide: ({ snapshot }, body) => enrolStaff(snapshot, body) },
+  "remove-staff": { by: operator, decide: ({ snapshot }, { key }) => removeStaff(snapshot, key) },
+  "trust-signer": { by: operator, decide: ({ snapshot }, body) => trustSigner(snapshot, body) },
+  "distrust-signer": { by: revokers, decide: ({ snapshot }, { key }) => distrustSigner(snapshot, key) },
+  "import-package": {
+    by: operator,
+    decide: ({ snapshot }, { packageDigest }, context) => importPackage(snapshot, packageDigest, context.package),
+  },
+  activate: { by: operator, decide: (situation, { plan }) => activate(situation, plan) },
+  rollback: { by: operator, decide: rollback },
+  deactivate: { by: revokers, decide: ({ snapshot }, body) => deactivate(snapshot, body.package) },
+  "revoke-package": { by: revokers, decide: ({ snapshot }, body) => revokePackage(snapshot, body.packageDigest) },
+  "replace-component": { by: operator, decide: ({ snapshot }, body) => replaceComponent(snapshot, body) },
+  "enter-safe-mode": { by: ["safe-mode"], decide: () => ok([{ kind: "safe-mode", on: true }]) },
+  "exit-safe-mode": { by: operator, decide: () => ok([{ kind: "safe-mode", on: false }]) },
+  "approve-use": { by: operator, decide: approveUse },
+  "renew-use": { by: operator, decide: renewUse },
+  "stop-use": { by: revokers, decide: (situation, { ref }) => withdrawUse(situation, ref, "stopped") },
+  "cancel-use": { by: revokers, decide: (situation, { ref }) => withdrawUse(situation, ref, "cancelled") },
+  "issue-passports": { by: operator, decide: (situation, { passports }) => issuePassports(situation, passports) },
+  "revoke-passport": { by: revokers, decide: ({ snapshot }, { id }) => revokePassport(snapshot, id) },
+  resolve: aboutCalls,
+  compensate: aboutCalls,
+  "reconcile-again": aboutCalls,
+  "clear-degraded": {
+    by: resolvers,
+    decide: ({ snapshot }, body) => {
+      const installed = findPackage(snapshot, body.package);
+      return installed.ok ? ok([]) : installed;
+    },
+  },
+};
+
+export const actLifeMs = 600_000;
+const clockSkewMs = 60_000;
+
+function signsAs(snapshot: Snapshot, key: DidKey, host: DidKey, signatory: Signatory): boolean {
+  if (signatory === "node") return snapshot.host === undefined && key === host;
+  if (signatory === "operator") return key === snapshot.operator?.key;
+  return signatory === "recovery" ? key === snapshot.recovery : hasRight(snapshot, key, signatory);
+}
+
+/** Why this signer may not do this here. The words tell a stranger nothing of what the host holds. */
+export function signerFault(snapshot: Snapshot, { host, signer, body }: SignedAct): string | undefined {
+  if (snapshot.host && host !== snapshot.host.node) return "the act was signed for another host";
+  const allowed = rules[body.kind].by.some((signatory) => signsAs(snapshot, signer, host, signatory));
+  return allowed ? undefined : `the key that signed it has no right to ${body.kind} on this host`;
+}
+
+function ageFault({ signedAtMs, body }: SignedAct, nowMs: number): string | undefined {
+  if (body.kind === "genesis") return undefined;
+  if (signedAtMs > nowMs + clockSkewMs) return "the act is dated in the future: check the signer's clock";
+  const expired = signedAtMs + actLifeMs < nowMs;
+  return expired ? `the act was signed over ${actLifeMs / 60_000} minutes ago: sign it again` : undefined;
+}
+
+/** The store sees to it that each act applies once. */
+export function decideAct(snapshot: Snapshot, act: AuthenticAct, context: ActContext, nowMs: number): Result<Decision> {
+  const fault = signerFault(snapshot, act) ?? ageFault(act, nowMs);
+  if (fault) return fail(fault);
+  const ruling = applyRule({ snapshot, host: act.host, signedAtMs: act.signedAtMs, nowMs }, act.body, context);
+  if (!ruling.ok) return ruling;
+  return ok({ changes: ruling.value, fences: ruling.value.some((change) => takesAuthority(snapshot, change)) });
+}
+
+const applyRule = (situation: Situation, body: ActBody, context: ActContext): Ruling =>
+  (rules[body.kind] as Rule<ActKind>).decide(situation, body, context);

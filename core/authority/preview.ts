@@ -1,0 +1,136 @@
+import type { PackageSummary } from "../package/summary.js";
+import { fail, ok, type Result } from "../result.js";
+import type { ActBody } from "./act.js";
+import { activate, rollback, rollbackTarget } from "./acts/activation.js";
+import type { Ruling, Situation } from "./acts/context.js";
+import { canCarry } from "./acts/uses.js";
+import { edgesWanted } from "./graph.js";
+import type { ComponentBinding, PlanChoices } from "./plan.js";
+import { packageKeyOf, type InstalledPackage, type PassportRecord, type Snapshot, type Use } from "./snapshot.js";
+import { passportState, useState } from "./standing.js";
+
+const passportsShownMax = 32;
+
+export interface CapabilityChange {
+  readonly id: string;
+  readonly name: string;
+  readonly change: "added" | "kept" | "contract-changed" | "removed";
+}
+
+/** What an act would do, for the operator to read before signing it. */
+export interface Preview<Body = ActBody<"activate" | "rollback">> {
+  readonly act: Body;
+  /** Why the host would reject the act as it stands. */
+  readonly problem: string | undefined;
+  readonly package: PackageSummary;
+  readonly capabilities: readonly CapabilityChange[];
+  readonly usesReapproved: readonly Use[];
+  readonly usesStopping: readonly Use[];
+  /** The first few of `passportsStoppingCount`. */
+  readonly passportsStopping: readonly PassportRecord[];
+  readonly passportsStoppingCount: number;
+  /** The names of active packages that would lose something which they require. */
+  readonly dependentsBroken: readonly string[];
+}
+
+export function planActivation(
+  snapshot: Snapshot,
+  packageDigest: string,
+  choices: PlanChoices,
+  nowMs: number,
+): Result<Preview<ActBody<"activate">>> {
+  const summary = snapshot.revisions.get(packageDigest)?.summary;
+  if (!summary) return fail(`no package with the digest ${packageDigest} has been imported`);
+  const latest = snapshot.packages.get(packageKeyOf(summary))?.latest;
+  const components: Record<string, ComponentBinding> = {};
+  for (const [id, named] of Object.entries(latest?.componentKeys ?? {})) {
+    const binding = snapshot.components.get(named);
+    if (binding && summary.components.some((own) => own.id === id && own.kind === "channel")) components[id] = binding;
+  }
+  const needed = summary.capabilities.flatMap(({ requiredBase }) => requiredBase);
+  // Origins are the operator's to approve, so only those approved before are proposed.
+  const proposed = Object.entries({ "log.write": {}, ...latest?.base }).filter(([name]) => needed.includes(name));
+  const plan = {
+    packageDigest,
+    expectedGeneration: latest?.generation ?? 0,
+    components: { ...components, ...choices.components },
+    base: { ...Object.fromEntries(proposed), ...choices.base },
+    edges: choices.edges ?? edgesWanted(summary),
+    expiresAtMs: choices.expiresAtMs,
+    reapprove: choices.reapprove ?? reapprovable(snapshot, summary, nowMs),
+  };
+  const ruling = (situation: Situation): Ruling => activate(situation, plan);
+  return ok({ act: { kind: "activate", plan }, ...consequences(snapshot, summary, plan.reapprove, ruling, nowMs) });
+}
+
+export function planRollback(
+  snapshot: Snapshot,
+  installed: InstalledPackage,
+  nowMs: number,
+): Result<Preview<ActBody<"rollback">>> {
+  const target = rollbackTarget(snapshot, installed);
+  if (!target.ok) return target;
+  const summary = target.value.package;
+  const reapprove = reapprovable(snapshot, summary, nowMs);
+  const expectedGeneration = installed.latest?.generation ?? 0;
+  const act = { kind: "rollback", package: installed.key, expectedGeneration, reapprove } as const;
+  return ok({ act, ...consequences(snapshot, summary, reapprove, (situation) => rollback(situation, act), nowMs) });
+}
+
+/** The uses of the last generation, and older ones that were approved for the very contract that is coming back. */
+function reapprovable(snapshot: Snapshot, summary: PackageSummary, nowMs: number): string[] {
+  const generation = snapshot.packages.get(packageKeyOf(summary))?.latest?.generation;
+  const contracts = new Map<string, string>(summary.capabilities.map(({ id, contract }) => [id, contract.digest]));
+  return [...snapshot.uses.values()]
+    .filter((use) => contracts.has(use.capabilityId) && canCarry(snapshot, use, nowMs))
+    .filter((use) => use.generation === generation || use.contractDigest === contracts.get(use.capabilityId))
+    .map(({ ref }) => ref);
+}
+
+function consequences(
+  snapshot: Snapshot,
+  summary: PackageSummary,
+  reapprove: readonly string[],
+  decide: (situation: Situation) => Ruling,
+  nowMs: number,
+): Omit<Preview, "act"> {
+  const host = snapshot.host?.node;
+  const ruling = host ? decide({ snapshot, host, signedAtMs: nowMs, nowMs }) : fail("the host has no genesis");
+  const capabilities = capabilityChanges(snapshot, summary);
+  const ids = new Set(capabilities.map(({ id }) => id));
+  const lost = capabilities.filter(({ change }) => change === "removed" || change === "contract-changed");
+  const passports = lost
+    .flatMap(({ id }) => [...(snapshot.passportsByCapability.get(id)?.values() ?? [])])
+    .filter((passport) => passportState(served(snapshot), passport, nowMs) === "live");
+  const carried = new Set(reapprove);
+  const uses = [...snapshot.uses.values()].filter(({ capabilityId }) => ids.has(capabilityId));
+  return {
+    problem: ruling.ok ? undefined : ruling.error,
+    package: summary,
+    capabilities,
+    usesReapproved: uses.filter(({ ref }) => carried.has(ref)),
+    usesStopping: uses.filter((use) => !carried.has(use.ref) && useState(served(snapshot), use, nowMs) === "live"),
+    passportsStopping: passports.slice(0, passportsShownMax),
+    passportsStoppingCount: passports.length,
+    dependentsBroken: dependentsOf(snapshot, new Set(lost.map(({ id }) => id))),
+  };
+}
+
+/** A plan made in safe mode must still show what will be missing once it ends. */
+const served = (snapshot: Snapshot): Snapshot => (snapshot.safeMode ? { ...snapshot, safeMode: false } : snapshot);
+
+function capabilityChanges(snapshot: Snapshot, summary: PackageSummary): CapabilityChange[] {
+  const { latest, active } = snapshot.packages.get(packageKeyOf(summary)) ?? {};
+  const before = (active && latest?.package.capabilities) || [];
+  const after = summary.capabilities.map(({ id, name, contract }): CapabilityChange => {
+    const digest = before.find((old) => old.id === id)?.contract.digest;
+    return { id, name, change: digest ? (digest === contract.digest ? "kept" : "contract-changed") : "added" };
+  });
+  const removed = before.filter(({ id }) => !after.some((kept) => kept.id === id));
+  return [...after, ...removed.map(({ id, name }) => ({ id, name, change: "removed" }) as const)];
+}
+
+const dependentsOf = (snapshot: Snapshot, lost: ReadonlySet<string>): string[] =>
+  [...snapshot.packages.values()]
+    .filter(({ active, latest }) => active && latest?.edges.some(({ capabilityId }) => lost.has(capabilityId)))
+    .map(({ name }) => name);

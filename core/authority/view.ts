@@ -1,0 +1,60 @@
+import type { PackageSummary } from "../package/summary.js";
+import { diagnosticOf, packageFault, type Diagnostic } from "./diagnose.js";
+import { dependenciesOf } from "./graph.js";
+import type { BaseGrants, ComponentBinding, RequirementEdge } from "./plan.js";
+import type { InstalledPackage, PackageKey, Snapshot } from "./snapshot.js";
+
+export interface ActivationView {
+  readonly generation: number;
+  readonly position: number;
+  readonly expiresAtMs: number | undefined;
+  /** Each component's present key and address, by component id. */
+  readonly components: Readonly<Record<string, ComponentBinding | undefined>>;
+  readonly base: BaseGrants;
+  readonly edges: readonly RequirementEdge[];
+}
+
+/** A package as the operator sees it. What a revision declares is shown before activation too, and is no authority. */
+export interface PackageView {
+  readonly key: PackageKey;
+  readonly signerName: string;
+  /** The active revision, or else the last one imported. */
+  readonly package: PackageSummary;
+  readonly activation: ActivationView | undefined;
+  /** The last few, oldest first. */
+  readonly revisions: readonly { readonly digest: string; readonly version: string; readonly revoked: boolean }[];
+  /** The identifiers of what it requires and cannot call now. */
+  readonly dependenciesUnavailable: readonly string[];
+  /** Why it serves nothing, or not all that it should. */
+  readonly diagnostic: Diagnostic | undefined;
+}
+
+const revisionsShownMax = 32;
+
+export function viewPackage(snapshot: Snapshot, installed: InstalledPackage, nowMs: number): PackageView {
+  const revisions = installed.revisions.slice(-revisionsShownMax).flatMap((d) => snapshot.revisions.get(d) ?? []);
+  const current = installed.active ? installed.latest : undefined;
+  const summary = current?.package ?? revisions.at(-1)?.summary;
+  if (!summary) throw new RangeError(`the package ${installed.key} has no revision`);
+  const missing = (current ? summary.capabilities : [])
+    .flatMap(({ id }) => snapshot.overlay.get(id) ?? [])
+    .flatMap((entry) => dependenciesOf(snapshot, entry, nowMs).missing.map(({ capabilityId }) => capabilityId));
+  const cause = packageFault(snapshot, installed, nowMs) ?? (missing.length > 0 ? "provider-unavailable" : undefined);
+  const bindings = Object.entries(current?.componentKeys ?? {}).map(([id, key]) => [id, snapshot.components.get(key)]);
+  return {
+    key: installed.key,
+    signerName: snapshot.signers.get(installed.signer)?.name ?? installed.signer,
+    package: summary,
+    activation: current && {
+      generation: current.generation,
+      position: current.position,
+      expiresAtMs: current.expiresAtMs,
+      components: Object.fromEntries(bindings),
+      base: current.base,
+      edges: current.edges,
+    },
+    revisions: revisions.map(({ summary: { digest, version }, revoked }) => ({ digest, version, revoked })),
+    dependenciesUnavailable: [...new Set(missing)],
+    diagnostic: cause && diagnosticOf(snapshot, cause, { installed, refs: [installed.key] }),
+  };
+}

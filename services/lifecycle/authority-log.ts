@@ -1,0 +1,101 @@
+import { decideAct } from "../../core/authority/decide.js";
+import type { AuthenticAct } from "../../core/authority/read-act.js";
+import type { Snapshot } from "../../core/authority/snapshot.js";
+import { hasRight } from "../../core/authority/standing.js";
+import { digestOf } from "../../core/json/canonical.js";
+import type { VerifiedPackage } from "../../core/package/verify.js";
+import { fail, ok, type Result } from "../../core/result.js";
+import { followLog, type LogFollower } from "../../platform/authority-watch.js";
+import { crashPoint } from "../../platform/crash-point.js";
+import type { Database } from "../../platform/database/database.js";
+import type { Logger } from "../../platform/log.js";
+import type { TransitionFlag } from "../../platform/redis/transition-flag.js";
+import { RpcError } from "../../wire/rpc/error.js";
+import type { Principal } from "../../wire/token.js";
+import { appendEntry, findAct, readChanges, type Draft } from "./store.js";
+
+export interface AuthorityOptions {
+  readonly database: Database;
+  readonly transitions: Pick<TransitionFlag, "raise" | "lower">;
+  readonly log: Logger;
+  readonly now: () => number;
+}
+
+export interface Applied {
+  readonly position: number;
+  /** The log already held the act. */
+  readonly repeated: boolean;
+}
+
+const waitingActsMax = 1024;
+const attemptsMax = 256;
+
+/** One replica's hold on the log. Replicas need no leader: the loser of a race for a position decides again. */
+export class AuthorityLog {
+  readonly #options: AuthorityOptions;
+  readonly #follower: LogFollower;
+  #lastTurn: Promise<unknown> = Promise.resolve();
+  #waiting = 0;
+
+  constructor(options: AuthorityOptions) {
+    this.#options = options;
+    this.#follower = followLog((after, hash) => readChanges(options.database, after, hash));
+  }
+
+  /** The snapshot, with everything that any replica had committed before this call. */
+  async current(): Promise<Snapshot> {
+    await this.#follower.catchUp();
+    return this.#follower.snapshot;
+  }
+
+  /** As `current`, for the operator and for staff with the view right. */
+  async viewedBy({ key }: Principal): Promise<Snapshot> {
+    const snapshot = await this.current();
+    if (hasRight(snapshot, key, "view")) return snapshot;
+    throw new RpcError("permission-denied", "only the operator, and staff with the view right, may ask this");
+  }
+
+  /** Acts take turns within a replica, so that they race only those of other replicas. */
+  append(act: AuthenticAct, imported?: VerifiedPackage): Promise<Result<Applied>> {
+    if (this.#waiting >= waitingActsMax) throw new RpcError("resource-exhausted", "too many acts are waiting");
+    this.#waiting++;
+    const turn = this.#lastTurn.then(() => this.#decideAndAppend(act, imported)).finally(() => this.#waiting--);
+    this.#lastTurn = turn.catch(() => undefined);
+    return turn;
+  }
+
+  async #decideAndAppend(act: AuthenticAct, imported: VerifiedPackage | undefined): Promise<Result<Applied>> {
+    const { database, now } = this.#options;
+    for (let attempt = 0; attempt < attemptsMax; attempt++) {
+      const snapshot = await this.current();
+      // A read may move the snapshot at any await, so the decision and its position are taken in one step.
+      const { position: decidedAt, hash } = snapshot;
+      const recordedAtMs = now();
+      const decision = decideAct(snapshot, act, { package: imported?.summary }, recordedAtMs);
+
+      const earlier = await findAct(database, act);
+      if (earlier?.actDigest === digestOf(act)) return ok({ position: earlier.position, repeated: true });
+      if (earlier) return fail("its signer has used this id for another act");
+      if (!decision.ok) return decision;
+
+      const draft = { ...decision.value, act, recordedAtMs, package: imported };
+      const position = await this.#commit({ position: decidedAt, hash }, draft);
+      if (position !== undefined) return ok({ position, repeated: false });
+    }
+    throw new RpcError("unavailable", "other acts kept coming first: send it again");
+  }
+
+  async #commit(decidedOn: Pick<Snapshot, "position" | "hash">, draft: Draft): Promise<number | undefined> {
+    const { database, transitions, log } = this.#options;
+    if (draft.fences) transitions.raise();
+    try {
+      const position = await appendEntry(database, decidedOn, draft);
+      if (position === undefined) return undefined;
+      crashPoint("after-transition-commit");
+      log.info({ position, kind: draft.act.body.kind, signer: draft.act.signer }, "act applied");
+      return position;
+    } finally {
+      if (draft.fences) transitions.lower();
+    }
+  }
+}

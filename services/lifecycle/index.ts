@@ -1,0 +1,99 @@
+import type { Genesis } from "../../core/authority/act.js";
+import { readAct } from "../../core/authority/read-act.js";
+import type { SignedPackageDocument } from "../../core/documents/types.js";
+import { serviceNames } from "../../core/identity/service.js";
+import { canonicalText } from "../../core/json/canonical.js";
+import { contractOf } from "../../core/package/members.js";
+import type { Database } from "../../platform/database/database.js";
+import { migrate } from "../../platform/database/migrate.js";
+import { packagePath } from "../../platform/package-path.js";
+import { LifecycleService, type GetPackageRequest } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import type { Endpoint } from "../../wire/rpc/endpoint.js";
+import { RpcError } from "../../wire/rpc/error.js";
+import { AuthorityLog, type AuthorityOptions } from "./authority-log.js";
+import { readBundle, readChanges, readEntries } from "./store.js";
+import { submit } from "./submit.js";
+import { viewHandlers } from "./views.js";
+
+export interface LifecycleOptions extends AuthorityOptions {
+  readonly genesis: Genesis;
+}
+
+export interface Lifecycle extends Endpoint<typeof LifecycleService> {
+  readonly authority: AuthorityLog;
+}
+
+export const migrateAuthority = (database: Database): Promise<void> =>
+  migrate(database, "authority", packagePath("services/lifecycle/migrations"));
+
+// The handlers of the operator's methods judge the key themselves, against the log.
+const access = {
+  submit: "any-key",
+  readLog: serviceNames,
+  getPackage: serviceNames,
+  exportLog: "any-key",
+  getHost: "any-key",
+  listPackages: "any-key",
+  viewPackage: "any-key",
+  findCapability: "any-key",
+  planActivation: "any-key",
+  planRollback: "any-key",
+  listUses: "any-key",
+  listPassports: "any-key",
+} as const;
+
+/** Migrates the schema, and begins an empty log with `genesis`. It runs no timer, so there is nothing to close. */
+export async function createLifecycle(options: LifecycleOptions): Promise<Lifecycle> {
+  const { database, genesis, now } = options;
+  await migrateAuthority(database);
+  const authority = new AuthorityLog(options);
+  await begin(authority, genesis);
+  return {
+    authority,
+    service: LifecycleService,
+    access,
+    handlers: {
+      ...viewHandlers(authority, now),
+      async submit(request, caller) {
+        const applied = await submit(authority, request, caller);
+        if (!applied.ok) return { rejection: applied.error };
+        return { position: applied.value.position, repeated: applied.value.repeated };
+      },
+      readLog: ({ after, hash }) => readChanges(database, positionOf(after), hash),
+      getPackage: (request) => capabilityFiles(authority, database, request),
+      async exportLog({ after }, caller) {
+        const { position: head } = await authority.viewedBy(caller);
+        return { head, entries: await readEntries(database, positionOf(after)) };
+      },
+    },
+  };
+}
+
+async function begin(authority: AuthorityLog, genesis: Genesis): Promise<void> {
+  const act = readAct(canonicalText(genesis));
+  if (!act.ok) throw new Error(`The host's genesis is unusable: ${act.error}.`);
+  const begun = (await authority.current()).host ? undefined : await authority.append(act.value);
+  // Another replica may have begun the log first, which is as good.
+  const { host } = await authority.current();
+  if (!host) throw new Error(`The host's genesis was rejected: ${begun?.ok === false ? begun.error : "no host"}.`);
+  if (host.node !== genesis.host) {
+    throw new Error(`This database belongs to the host ${host.node}, and these keys are those of ${genesis.host}.`);
+  }
+}
+
+function positionOf(after: number): number {
+  if (Number.isSafeInteger(after) && after >= 0) return after;
+  throw new RpcError("invalid-argument", "a position is a whole number, from 0");
+}
+
+async function capabilityFiles(authority: AuthorityLog, database: Database, request: GetPackageRequest) {
+  const { packageDigest, capabilityId } = request;
+  const { revisions } = await authority.current();
+  const capability = revisions.get(packageDigest)?.summary.capabilities.find(({ id }) => id === capabilityId);
+  const bundle = capability && (await readBundle(database, packageDigest));
+  if (!capability || !bundle) throw new RpcError("not-found", "no imported package has that digest and capability");
+  const files = (JSON.parse(bundle) as SignedPackageDocument).members;
+  const { contract, members } = contractOf(files, capability);
+  const flow = capability.flow && canonicalText(files[capability.flow.path]);
+  return { contract: canonicalText(contract), members: canonicalText(members), flow };
+}

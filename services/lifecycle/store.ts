@@ -1,0 +1,93 @@
+import type { SignedAct } from "../../core/authority/act.js";
+import type { Decision } from "../../core/authority/decide.js";
+import { chainHash } from "../../core/authority/entry.js";
+import type { Snapshot } from "../../core/authority/snapshot.js";
+import { canonicalText, digestOfText, type Digest } from "../../core/json/canonical.js";
+import type { VerifiedPackage } from "../../core/package/verify.js";
+import type { LogPage } from "../../platform/authority-watch.js";
+import type { Queryable } from "../../platform/database/database.js";
+import { RpcError } from "../../wire/rpc/error.js";
+
+const pageBytesMax = 2 * 1024 * 1024;
+const pageEntriesMax = 4096;
+
+/** The first entry always fits, so a reader always gets further. */
+const pageOf = (columns: string, bytes: string): string => `
+  SELECT position, hash, recorded_at_ms AS "recordedAtMs", ${columns} FROM (
+    SELECT *, sum(${bytes}) OVER (ORDER BY position) AS bytes
+    FROM (SELECT * FROM authority.log WHERE position > $1 ORDER BY position LIMIT ${pageEntriesMax}) AS next
+  ) AS sized
+  WHERE bytes <= ${pageBytesMax} OR position = $1 + 1
+  ORDER BY position`;
+
+const headAndHash = {
+  name: "authority-head",
+  text: "SELECT position AS head, (SELECT hash FROM authority.log WHERE position = $1) AS hash FROM authority.head",
+};
+const changesPage = { name: "authority-changes", text: pageOf("changes", "octet_length(changes)") };
+const entriesPage = pageOf("fences, act, changes", "octet_length(changes) + octet_length(act)");
+
+type EntryRow = LogPage["entries"][number];
+
+export async function readChanges(database: Queryable, after: number, hash: string): Promise<LogPage> {
+  const [row] = await database.query<{ head: number; hash: string | null }>(headAndHash, [after]);
+  if (!row || (after > 0 && row.hash !== hash)) {
+    const message = `the authority log no longer holds entry ${after} as it was read: was the database restored?`;
+    throw new RpcError("failed-precondition", message);
+  }
+  return { head: row.head, entries: row.head > after ? await database.query<EntryRow>(changesPage, [after]) : [] };
+}
+
+/** One line of JSON for each entry. The stored text goes out as it is. */
+export async function readEntries(database: Queryable, after: number): Promise<string[]> {
+  const rows = await database.query<EntryRow & { fences: boolean; act: string }>(entriesPage, [after]);
+  return rows.map(
+    ({ act, changes, ...facts }) => `${JSON.stringify(facts).slice(0, -1)},"act":${act},"changes":${changes}}`,
+  );
+}
+
+export interface RecordedAct {
+  readonly position: number;
+  readonly actDigest: Digest;
+}
+
+export async function findAct(database: Queryable, { signer, id }: SignedAct): Promise<RecordedAct | undefined> {
+  const text = 'SELECT position, act_digest AS "actDigest" FROM authority.log WHERE signer = $1 AND act_id = $2';
+  const [row] = await database.query<RecordedAct>({ name: "authority-find-act", text }, [signer, id]);
+  return row;
+}
+
+const append = {
+  name: "authority-append",
+  text: "SELECT authority.append(ROW($1, $2, $3, $4, $5, $6, $7, $8, $9)::authority.log, $10, $11, $12) AS appended",
+};
+
+export interface Draft extends Decision {
+  readonly act: SignedAct;
+  readonly recordedAtMs: number;
+  readonly package: VerifiedPackage | undefined;
+}
+
+/** Appends after `decidedOn`, and gives the position. Undefined means that the head has moved. */
+export async function appendEntry(
+  database: Queryable,
+  decidedOn: Pick<Snapshot, "position" | "hash">,
+  { act, changes, fences, recordedAtMs, package: imported }: Draft,
+): Promise<number | undefined> {
+  const position = decidedOn.position + 1;
+  const previousHash = decidedOn.hash;
+  const actText = canonicalText(act);
+  const actDigest = digestOfText(actText);
+  const changesText = canonicalText(changes);
+  const hash = chainHash({ previousHash, recordedAtMs, actDigest, fences, changesText });
+  const entry = [position, hash, recordedAtMs, fences, act.signer, act.id, actDigest, actText, changesText];
+  const bundle = [imported?.summary.digest ?? null, imported?.text ?? null];
+  const [row] = await database.query<{ appended: boolean }>(append, [...entry, previousHash, ...bundle]);
+  return row?.appended ? position : undefined;
+}
+
+export async function readBundle(database: Queryable, digest: string): Promise<string | undefined> {
+  const text = "SELECT bundle FROM authority.packages WHERE digest = $1";
+  const [row] = await database.query<{ bundle: string }>(text, [digest]);
+  return row?.bundle;
+}

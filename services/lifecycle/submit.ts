@@ -1,0 +1,36 @@
+import { signerFault } from "../../core/authority/decide.js";
+import { readAct, type AuthenticAct } from "../../core/authority/read-act.js";
+import { verifyPackage } from "../../core/package/verify.js";
+import { fail, ok, type Result } from "../../core/result.js";
+import type { SubmitRequest } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import type { Principal } from "../../wire/token.js";
+import type { Applied, AuthorityLog } from "./authority-log.js";
+
+const actBytesMax = 2 * 1024 * 1024;
+/** Enough to carry a recovery. Reading more for a stranger would be work that nobody asked for. */
+const strangersActBytesMax = 16 * 1024;
+
+export async function submit(
+  authority: AuthorityLog,
+  request: Pick<SubmitRequest, "act" | "package">,
+  caller: Principal,
+): Promise<Result<Applied & { readonly act: AuthenticAct }>> {
+  const snapshot = await authority.current();
+  const role = snapshot.roles.get(caller.key)?.kind;
+  const bytesMax = role === "operator" || role === "staff" ? actBytesMax : strangersActBytesMax;
+  if (Buffer.byteLength(request.act) > bytesMax) return fail(`an act from this key has at most ${bytesMax} bytes`);
+  const read = readAct(request.act);
+  if (!read.ok) return read;
+  const act = read.value;
+
+  // A signer who has lost the right may still be resending an act that was applied, but a stranger never had one.
+  const fault = signerFault(snapshot, act);
+  if (fault && !mayHaveSigned.has(snapshot.roles.get(act.signer)?.kind)) return fail(fault);
+  const brought = !fault && act.body.kind === "import-package" && request.package !== "";
+  const imported = brought ? verifyPackage(request.package) : ok(undefined);
+  if (!imported.ok) return imported;
+  const applied = await authority.append(act, imported.value);
+  return applied.ok ? ok({ ...applied.value, act }) : applied;
+}
+
+const mayHaveSigned = new Set<string | undefined>(["node", "operator", "recovery", "staff"]);

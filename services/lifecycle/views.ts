@@ -1,0 +1,121 @@
+import { resolveForOperator, resolvePackage } from "../../core/authority/names.js";
+import { planActivation, planRollback } from "../../core/authority/preview.js";
+import { readChoices } from "../../core/authority/read-act.js";
+import { packageKeyOf, type PassportRecord, type Snapshot, type Use } from "../../core/authority/snapshot.js";
+import { isOrphaned, passportState, useState, type GrantState } from "../../core/authority/standing.js";
+import { viewPackage, type PackageView } from "../../core/authority/view.js";
+import type { Result } from "../../core/result.js";
+import type { GrantFilter, LifecycleService, Page } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import type { Handlers } from "../../wire/rpc/endpoint.js";
+import { RpcError, type RpcCode } from "../../wire/rpc/error.js";
+import type { Principal } from "../../wire/token.js";
+import type { AuthorityLog } from "./authority-log.js";
+
+type ViewHandlers = Omit<Handlers<typeof LifecycleService>, "submit" | "readLog" | "getPackage" | "exportLog">;
+
+const pageItemsMax = 1000;
+
+/** What the operator and staff can look at. */
+export function viewHandlers(authority: AuthorityLog, now: () => number): ViewHandlers {
+  const viewing =
+    <Request, Response>(answer: (request: Request, snapshot: Snapshot) => Response) =>
+    async (request: Request, caller: Principal): Promise<Response> =>
+      answer(request, await authority.viewedBy(caller));
+
+  return {
+    getHost: viewing((_, snapshot) => hostInfo(snapshot)),
+    listPackages: viewing(({ page }, snapshot) => ({
+      packages: cut([...snapshot.packages.values()], page).map((one) => packageInfo(viewPackage(snapshot, one, now()))),
+      total: snapshot.packages.size,
+    })),
+    viewPackage: viewing(({ name }, snapshot) => ({
+      view: JSON.stringify(viewPackage(snapshot, must(resolvePackage(snapshot, name)), now())),
+    })),
+    findCapability: viewing(({ name }, snapshot) => {
+      const { capability, activation } = must(resolveForOperator(snapshot, name));
+      const { id: capabilityId, contract, componentId, scope } = capability;
+      const packageKey = packageKeyOf(activation.package);
+      return { capabilityId, contractDigest: contract.digest, packageKey, componentId, scope };
+    }),
+    planActivation: viewing(({ revision, choices }, snapshot) => {
+      const chosen = must(readChoices(choices || "{}"), "invalid-argument");
+      return { preview: JSON.stringify(must(planActivation(snapshot, digestOf(snapshot, revision), chosen, now()))) };
+    }),
+    planRollback: viewing(({ name }, snapshot) => {
+      const preview = planRollback(snapshot, must(resolvePackage(snapshot, name)), now());
+      return { preview: JSON.stringify(must(preview, "failed-precondition")) };
+    }),
+    listUses: viewing(({ filter, page }, snapshot) => {
+      const [uses, total] = listGrants(snapshot.uses, (use) => useState(snapshot, use, now()), filter, page);
+      return { uses, total };
+    }),
+    listPassports: viewing(({ filter, page }, snapshot) => {
+      const stateOf = (passport: PassportRecord): GrantState => passportState(snapshot, passport, now());
+      const [passports, total] = listGrants(snapshot.passports, stateOf, filter, page);
+      return { passports, total };
+    }),
+  };
+}
+
+function must<T>(result: Result<T>, code: RpcCode = "not-found"): T {
+  if (!result.ok) throw new RpcError(code, result.error);
+  return result.value;
+}
+
+function cut<T>(items: readonly T[], page: Page | undefined): T[] {
+  const offset = page?.offset ?? 0;
+  return items.slice(offset, offset + Math.min(page?.limit || pageItemsMax, pageItemsMax));
+}
+
+const digestOf = (snapshot: Snapshot, revision: string): string =>
+  snapshot.revisions.has(revision) ? revision : (must(resolvePackage(snapshot, revision)).revisions.at(-1) ?? "");
+
+function hostInfo(snapshot: Snapshot) {
+  const { host, operator, recovery, safeMode, position, hash } = snapshot;
+  const staff = Array.from(snapshot.staff.values(), ({ key, name, rights, position: enrolledAt }) => ({
+    key,
+    name,
+    rights: [...rights],
+    orphaned: isOrphaned(snapshot, enrolledAt),
+  }));
+  const signers = [...snapshot.signers.values()];
+  return { node: host?.node, operator: operator?.key, recovery, safeMode, position, hash, signers, staff };
+}
+
+const packageInfo = ({ key, signerName, package: summary, activation, diagnostic }: PackageView) => ({
+  key,
+  signerName,
+  name: summary.name,
+  version: summary.version,
+  digest: summary.digest,
+  generation: activation?.generation,
+  cause: diagnostic?.document.cause,
+  capabilityNames: summary.capabilities.map(({ name }) => name),
+});
+
+function listGrants<T extends Use | PassportRecord>(
+  grants: ReadonlyMap<string, T>,
+  stateOf: (grant: T) => GrantState,
+  filter: GrantFilter | undefined,
+  page: Page | undefined,
+) {
+  const { capabilityId, name, state } = filter ?? {};
+  const matching = [...grants].filter(
+    ([id, grant]) =>
+      (!capabilityId || grant.capabilityId === capabilityId) &&
+      (!name || name === id || name === grant.holder || name === grant.label) &&
+      (!state || state === stateOf(grant)),
+  );
+  const shown = cut(matching, page).map(([id, grant]) => ({
+    id,
+    holder: grant.holder,
+    label: grant.label,
+    capabilityId: grant.capabilityId,
+    contractDigest: grant.contractDigest,
+    state: stateOf(grant),
+    expiresAtMs: grant.expiresAtMs,
+    position: grant.position,
+    scope: "scope" in grant ? JSON.stringify(grant.scope) : "",
+  }));
+  return [shown, matching.length] as const;
+}
