@@ -20,13 +20,13 @@ const kinds: Record<string, DocumentKind> = {
 };
 
 describeReference("the published formats", () => {
-  const ajv = addFormats.default(new Ajv2020({ strict: false }));
-  const assertPublishedAccepts = (document: any) => {
-    const file = `${document.schema}.schema.json`;
-    // The published files refer to one another by file name, which cannot be resolved against their URN ids.
-    if (!ajv.getSchema(file)) ajv.addSchema({ ...readReference("orbiplex", file), $id: file });
-    assert.ok(ajv.validate(file, document), ajv.errorsText());
-  };
+  // The published files refer to one another by file name, which cannot be resolved against their URN ids.
+  const schemas = readdirSync(referencePath("orbiplex"))
+    .filter((file) => file.endsWith(".schema.json"))
+    .map((file) => ({ ...readReference("orbiplex", file), $id: file }));
+  const ajv = addFormats.default(new Ajv2020({ strict: false, schemas }));
+  const assertPublishedAccepts = (document: any) =>
+    assert.ok(ajv.validate(`${document.schema}.schema.json`, document), ajv.errorsText());
 
   for (const [folder, valid, count] of [
     ["examples", true, 9],
