@@ -1,6 +1,6 @@
 import { headerNameFault } from "../base/http-headers.js";
 import { httpRequestMembers } from "../base/http-request.js";
-import { httpMethods, isHttpMethod, isHttpOrigin, pathParams } from "../base/http-target.js";
+import { httpMethods, isHttpMethod, isHttpOrigin, isReadMethod, pathParams } from "../base/http-target.js";
 import { toPointer } from "../json/pointer.js";
 import { isJsonObject, type Json, type JsonObject, type Problem } from "../json/value.js";
 
@@ -21,7 +21,7 @@ export function httpTemplateProblem(template: Json): Problem | undefined {
   if (origin !== undefined && (!isHttpOrigin(origin) || origin.includes("$"))) {
     return problem('write a literal origin such as "https://api.example.com", with no path or final "/"', "origin");
   }
-  return pathProblem(path, params) ?? headersProblem(headers);
+  return pathProblem(path, params) ?? headersProblem(headers) ?? fieldsProblem(template);
 }
 
 function pathProblem(path: Json, params: Json): Problem | undefined {
@@ -41,4 +41,12 @@ function headersProblem(headers: Json): Problem | undefined {
     if (fault) return problem(fault, "headers", name);
   }
   return undefined;
+}
+
+function fieldsProblem(template: JsonObject): Problem | undefined {
+  const joined = ["query", "form"].find((name) => name in template && !isJsonObject(template[name]));
+  if (joined !== undefined) return problem("write an object, and the host will encode its members", joined);
+  const [content, second] = ["body", "form"].filter((name) => name in template);
+  if (second !== undefined) return problem('a request has a "body" or a "form", not both', second);
+  return content && isReadMethod(template.method) ? problem("a GET or HEAD request has no body", content) : undefined;
 }

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { parseFlow, type Flow } from "../../core/flow/document.js";
+import type { Result } from "../../core/result.js";
 import type { FlowRun } from "../../services/admission/flow/runner.js";
 
 export function flowOf(document: any): Flow {
@@ -17,3 +19,12 @@ export const runOf = (overrides: Partial<FlowRun> = {}): FlowRun => ({
   call: () => assert.fail("the Flow should make no call"),
   ...overrides,
 });
+
+/** The sample that opens the manual's page on Flows. */
+export const documentedFlow = (): any =>
+  JSON.parse(/```json\n(.*?)```/s.exec(readFileSync(new URL("../../docs/flows.md", import.meta.url), "utf8"))![1]!);
+
+export function errorOf(result: Result<unknown>): string {
+  assert.ok(!result.ok, "expected an error");
+  return result.error;
+}

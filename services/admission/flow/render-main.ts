@@ -40,9 +40,10 @@ function renderBatch(jobs: readonly RenderJob[]): RenderReply {
     const [doneBefore, cpuMsBefore] = [results.length, cpuMs()];
     runFor(job.cpuMsMax * patience, renderRest);
     if (results.length > doneBefore) continue;
-    if (cpuMs() - cpuMsBefore >= job.cpuMsMax) break;
+    const shareUsed = (cpuMs() - cpuMsBefore) / job.cpuMsMax;
+    if (shareUsed >= 1) break;
     // A busy machine took the time, not the template.
-    patience *= 2;
+    patience *= 1.5 / Math.max(shareUsed, 0.2);
   }
   return results;
 }

@@ -3,12 +3,12 @@ import { fail, type Result } from "../../../core/result.js";
 import { RenderLane, type LaneAnswer, type LaneJob } from "./render-lane.js";
 
 const quick = { cpuMsMax: 25, batchJobsMax: 128, silenceMsMax: 2000 };
-const slow = { cpuMsMax: 1000, batchJobsMax: 1, silenceMsMax: 15_000 };
+const slow = { cpuMsMax: 1000, batchJobsMax: 1, silenceMsMax: 30_000 };
 const suspicionMs = 60_000;
 
 const failures = {
   "out-of-time": `the template needs more than ${slow.cpuMsMax} ms of processor time`,
-  "out-of-memory": "the template needs too much memory",
+  "out-of-memory": "the template needs too much memory, or hangs",
   unavailable: "no process is available to render the template",
   skipped: "the template was no longer wanted",
 } as const;
@@ -21,6 +21,7 @@ interface Conduct {
 /**
  * Keeps runaway templates away from the rest. Every render gets a short turn first, and one that needs longer starts
  * again in the slow lane. For a while its Flow then takes its short turns apart from those of other Flows.
+ * A run waits for one render at a time, so the limits on calls in flight bound these queues.
  */
 export class Renderer {
   readonly #shared = new RenderLane(quick);
