@@ -65,7 +65,7 @@ function closingQuote(text: string, opening: number): number {
 }
 
 /** A literal's value is `digits` × 10^`exponent`, with no zero at either end of `digits`. */
-function toDecimal(literal: string): { digits: string; exponent: number } {
+export function toDecimal(literal: string): { digits: string; exponent: number } {
   const [mantissa = "", power = "0"] = literal.replace(/^-/, "").split(/e/i);
   const [whole = "", fraction = ""] = mantissa.split(".");
   const padded = (whole + fraction).replace(/^0+/, "");

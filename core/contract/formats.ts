@@ -1,0 +1,30 @@
+import type { Format } from "ajv";
+import { fullFormats } from "ajv-formats/dist/formats.js";
+
+type Test = (text: string) => boolean;
+
+function testOf(format: Format): Test {
+  if (format instanceof RegExp) return (text) => format.test(text);
+  return typeof format === "function" ? format : (format as { validate: Test }).validate;
+}
+
+// The library's expressions backtrack, so they see no text longer than the format's own standard allows.
+const charsMax = {
+  date: 10,
+  time: Infinity,
+  "date-time": Infinity,
+  email: 254,
+  hostname: 254,
+  ipv4: 15,
+  ipv6: 45,
+  uri: Infinity,
+  uuid: 45,
+} as const;
+
+/** The formats that are checked. Any other is an annotation. */
+export const assertedFormats: ReadonlyMap<string, Test> = new Map(
+  (Object.keys(charsMax) as (keyof typeof charsMax)[]).map((name) => {
+    const test = testOf(fullFormats[name]);
+    return [name, (text) => text.length <= charsMax[name] && test(text)];
+  }),
+);

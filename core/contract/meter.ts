@@ -1,0 +1,32 @@
+import { contractLimits } from "./limits.js";
+
+/** Thrown through the validator, because `not` or `anyOf` would turn a plain failure into a pass. */
+export class OverBudget extends Error {}
+
+/** Counts the work of checking one value. */
+export class Meter {
+  #stepsLeft = 0;
+  #levelsLeft = 0;
+
+  reset(): void {
+    this.#stepsLeft = contractLimits.checkStepsMax;
+    this.#levelsLeft = contractLimits.checkLevelsMax;
+  }
+
+  spend(steps: number): void {
+    if ((this.#stepsLeft -= steps) < 0) throw new OverBudget();
+  }
+
+  /** Listing the members of a large object means sorting a hash table. */
+  spendOnMembers(count: number, passes: number): void {
+    this.spend(count * passes * (count > 128 ? 16 : 1));
+  }
+
+  enter(): void {
+    if (--this.#levelsLeft < 0) throw new RangeError("nested too deeply");
+  }
+
+  leave(): void {
+    this.#levelsLeft++;
+  }
+}
