@@ -89,8 +89,12 @@ function link(tree: SchemaTree, trees: Map<string, SchemaTree>): void {
 
 function listedTree(from: SchemaNode, address: string, trees: Map<string, SchemaTree>): SchemaTree | undefined {
   if (from.member.startsWith(hostPrefix) || address.includes(":")) return undefined;
-  return trees.get(from.member.slice(0, from.member.lastIndexOf("/") + 1) + address.replace(/^\.\//, ""));
+  return trees.get(pathBeside(from.member, address));
 }
+
+/** The path that a relative address names, when it is written in the file at `from`. */
+export const pathBeside = (from: string, address: string): string =>
+  from.slice(0, from.lastIndexOf("/") + 1) + address.replace(/^\.\//, "");
 
 function hostTree(address: string, trees: Map<string, SchemaTree>): SchemaTree | undefined {
   const found = Object.entries(canonicalSchemas).find(([file, schema]) => address === file || address === schema.$id);
