@@ -36,7 +36,7 @@ export function draftCapability(
   if (!effects.ok) return fail({ part: "effects", message: effects.error });
   const stem = Object.keys(manifest.capabilities).length === 1 ? "schemas/" : `schemas/${name}.`;
   const contract = buildContract(source.input ?? `${stem}input.json`, source.output ?? `${stem}output.json`, readFile);
-  if (!contract.ok) return contract;
+  if (!contract.ok) return fail({ message: contract.error });
   const flow = source.flow === undefined ? undefined : readFlow(source.flow, readFile);
   if (flow?.ok === false) return fail({ message: flow.error });
 

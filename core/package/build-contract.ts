@@ -1,9 +1,14 @@
 import { schemaDialect, type ContractDocument } from "../contract/document.js";
+import { toDraft2020 } from "../contract/draft-07.js";
+import { below, catchFault, describeAt } from "../contract/fault.js";
+import { contractLimits } from "../contract/limits.js";
+import { pathBeside } from "../contract/resolve.js";
+import { keywordOf, readTree } from "../contract/tree.js";
+import { lazyChecker } from "../documents/checker.js";
 import { canonicalSchemas } from "../documents/schemas.js";
 import { digestOf } from "../json/canonical.js";
 import type { Json } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
-import type { Fault } from "./fault.js";
 import { checkMemberSize } from "./members.js";
 
 /** Reads a JSON file by its path in the package's folder. The build adds the path to the error. */
@@ -15,25 +20,28 @@ export interface BuiltContract {
   readonly schemas: ReadonlyMap<string, Json>;
 }
 
-const refsMax = 32;
+const checkPath = lazyChecker<string>({ $ref: "common.v1.schema.json#/$defs/path" });
 
 export function readMember(path: string, readFile: ReadFile): Result<Json> {
   const read = readFile(path);
   return read.ok ? checkMemberSize(path, read.value) : fail(`${path}: ${read.error}`);
 }
 
-export function buildContract(input: string, output: string, readFile: ReadFile): Result<BuiltContract, Fault> {
+export function buildContract(input: string, output: string, readFile: ReadFile): Result<BuiltContract> {
+  const { listedMembersMax } = contractLimits;
   const schemas = new Map<string, Json>();
   // A set's iterator also visits what is added on the way.
   const paths = new Set([input, output]);
   const ownCount = paths.size;
   for (const path of paths) {
-    const schema = readMember(path, readFile);
-    if (!schema.ok) return fail({ message: schema.error });
+    const schema = readSchema(path, readFile);
+    if (!schema.ok) return schema;
     schemas.set(path, schema.value);
-    for (const reached of filesReached(path, schema.value)) paths.add(reached);
-    if (paths.size - ownCount > refsMax) {
-      return fail({ message: `${path}: a contract can refer to ${refsMax} files at most; merge some of them` });
+    const reached = filesReached(path, schema.value, readFile);
+    if (!reached.ok) return reached;
+    for (const next of reached.value) paths.add(next);
+    if (paths.size - ownCount > listedMembersMax) {
+      return fail(`${path}: a contract can refer to ${listedMembersMax} files at most; merge some of them`);
     }
   }
   const refs = [...schemas].slice(ownCount).map(([path, schema]) => [path, digestOf(schema)] as const);
@@ -50,11 +58,26 @@ export function buildContract(input: string, output: string, readFile: ReadFile)
   });
 }
 
-function filesReached(from: string, value: Json): string[] {
-  if (typeof value !== "object" || value === null) return [];
-  return Object.entries(value).flatMap(([name, inner]: [string, Json]) => {
-    if (name !== "$ref" || typeof inner !== "string") return filesReached(from, inner);
-    const file = /^(?:\.\/)?((?:[a-z0-9][a-z0-9._-]*\/)*[a-z0-9][a-z0-9._-]*\.json)(?:#|$)/.exec(inner)?.[1];
-    return file === undefined || file in canonicalSchemas ? [] : [from.replace(/[^/]*$/, "") + file];
-  });
+function readSchema(path: string, readFile: ReadFile): Result<Json> {
+  const written = readMember(path, readFile);
+  if (!written.ok) return written;
+  const converted = toDraft2020(written.value);
+  return converted.ok ? converted : fail(`${path}: ${converted.error}`);
+}
+
+/** The package's files that a schema refers to. Compiling the contract refuses any reference that leaves them. */
+function filesReached(from: string, schema: Json, readFile: ReadFile): Result<string[]> {
+  const files: string[] = [];
+  const tree = catchFault(() => readTree(from, schema));
+  if (!tree.ok) return tree;
+  for (const node of tree.value.nodes.values()) {
+    const reference = keywordOf(node, "$ref");
+    const [address = ""] = typeof reference === "string" ? reference.split("#", 1) : [];
+    if (address === "" || /:|^\/|\.\.\//.test(address)) continue;
+    const path = checkPath(pathBeside(from, address));
+    if (!path.ok) return fail(describeAt(below(node, "$ref"), `${path.error.message}; rename the file`));
+    const isHosts = Object.hasOwn(canonicalSchemas, address) && !readFile(path.value).ok;
+    if (!isHosts) files.push(path.value);
+  }
+  return ok(files);
 }

@@ -1,4 +1,5 @@
 import { contractMemberPaths, type ContractDocument } from "../contract/document.js";
+import { contractLimits } from "../contract/limits.js";
 import { checkDocument } from "../documents/check.js";
 import type { DocumentKind, DocumentOf } from "../documents/types.js";
 import { canonicalText, digestOf } from "../json/canonical.js";
@@ -10,14 +11,13 @@ import type { Capability, MemberPin } from "./summary.js";
 /** The files of a package, by path. */
 export type Members = Readonly<Record<string, Json>>;
 
-export const memberBytesMax = 256 * 1024;
-
 export const flowPathOf = (flowRef: string): string => `flows/${flowRef}.json`;
 
 export const memberAt = (members: Members, path: string): Json | undefined =>
   Object.hasOwn(members, path) ? members[path] : undefined;
 
 export function checkMemberSize(path: string, value: Json): Result<Json> {
+  const { memberBytesMax } = contractLimits;
   const bytes = Buffer.byteLength(canonicalText(value));
   if (bytes <= memberBytesMax) return ok(value);
   return fail(`${path}: the file has ${bytes} bytes and the limit is ${memberBytesMax}; shorten or split it`);

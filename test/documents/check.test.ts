@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { baseCapabilities, parseBaseCapability } from "../../core/base/registry.js";
@@ -25,13 +25,14 @@ function problemIn(kind: DocumentKind, value: object) {
 const { did } = generateKeyPair();
 
 describe("the canonical schemas", () => {
-  it("are every schema file, and each is valid Draft 2020-12", () => {
-    const files = readdirSync(new URL("../../schemas", import.meta.url)).filter((file) =>
-      file.endsWith(".schema.json"),
-    );
-    assert.deepEqual(Object.keys(canonicalSchemas).sort(), files.sort());
+  it("are listed under their file names, and every schema file is valid Draft 2020-12", () => {
+    const folder = new URL("../../schemas/", import.meta.url);
+    const read = (file: string) => JSON.parse(readFileSync(new URL(file, folder), "utf8"));
+    for (const [file, schema] of Object.entries(canonicalSchemas)) assert.deepEqual(schema, read(file), file);
     const ajv = new Ajv2020();
-    for (const [file, schema] of Object.entries(canonicalSchemas)) assert.equal(ajv.validateSchema(schema), true, file);
+    for (const file of readdirSync(folder).filter((name) => name.endsWith(".schema.json"))) {
+      assert.equal(ajv.validateSchema(read(file)), true, file);
+    }
   });
 
   for (const [kind, title, valid, exclusions] of fixtures) {

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { compileContract } from "../../core/contract/compile.js";
 import { digestOf } from "../../core/json/canonical.js";
 import { contractOf, verifyPackage } from "../../core/package/verify.js";
@@ -90,6 +91,33 @@ describe("building a package", () => {
     assert.deepEqual(Object.keys(contract.refs ?? {}), ["schemas/parts/money.json", "schemas/parts/units.json"]);
     assert.equal(compiled(result).checkInput({ total: 5 }), undefined);
     assert.equal(compiled(result).checkInput({ total: 0.5 })?.pointer, "/total");
+  });
+
+  it("takes a $ref in literal data for data, and one to a host's schema for no file", () => {
+    const properties = { link: { const: { $ref: "gone.json" } }, pin: { $ref: "common.v1.schema.json#/$defs/digest" } };
+    const result = built({ refund }, { files: { "schemas/input.json": { properties } } });
+    assert.equal(contractOf(result.members, result.summary.capabilities[0]!).contract.refs, undefined);
+    assert.equal(compiled(result).checkInput({ pin: "x" })?.pointer, "/pin");
+  });
+
+  it("uses the author's own file where a host's schema has the same name", () => {
+    const files = { "schemas/input.json": { $ref: "common.v1.schema.json" }, "schemas/common.v1.schema.json": false };
+    assert.notEqual(compiled(built({ refund }, { files })).checkInput({}), undefined);
+  });
+
+  it("keeps the meaning of a draft-07 schema, and lists what checks nothing", () => {
+    const input = { $schema: "http://json-schema.org/draft-07/schema#", items: [{ type: "string" }], minItem: 1 };
+    const result = built({ refund }, { files: { "schemas/input.json": input } });
+    assert.equal(compiled(result).checkInput(["a", 1]), undefined);
+    assert.equal(compiled(result).checkInput([1])?.pointer, "/0");
+    assert.match(result.annotations.join(), /^schemas\/input\.json: at \/minItem: /);
+  });
+
+  it("builds the manifest and the effects that the manual shows", () => {
+    const manual = readFileSync(new URL("../../docs/packages.md", import.meta.url), "utf8");
+    const [manifest, effects] = [...manual.matchAll(/```json\n(.*?)```/gs)].map(([, text]) => JSON.parse(text!));
+    assert.equal(built({}, { manifest }).summary.capabilities[0]?.recovery, "transactional-withheld");
+    assert.equal(built({ refund: { effects } }).summary.capabilities[0]?.recovery, "irreversible-external");
   });
 
   it("declares every class of effect, and recovers as the most restrictive", () => {
@@ -199,6 +227,10 @@ describe("a mistake in a package's sources", () => {
     ["a missing schema", { ...refund, input: "in.json" }, {}, /^in\.json: no such file/],
     ["a missing part", refund, { "schemas/input.json": { $ref: "gone.json" } }, /schemas\/gone\.json.*no such file/],
     ["a remote reference", refund, { "schemas/input.json": { $ref: "https://example.test/a.json" } }, /schemas\/input/],
+    ["a file above", refund, { "schemas/input.json": { $ref: "../a.json" } }, /^schemas\/input\.json: at \/\$ref: /],
+    ["a capital", refund, { "schemas/input.json": { $ref: "Money.json" } }, /^schemas\/input.*lowercase.*rename/],
+    ["a lookahead", refund, { "schemas/input.json": { pattern: "^(?!a)" } }, /^schemas\/input\.json: at \/pattern: /],
+    ["no schema at all", refund, { "schemas/input.json": [] }, /^schemas\/input\.json: is not a schema/],
     ["too many parts", refund, { "schemas/input.json": { anyOf: manyRefs } }, /^schemas\/input\.json: .*32 files/],
     ["a huge schema", refund, { "schemas/input.json": { title: "x".repeat(262_144) } }, /^schemas\/input.*262144/],
     ["a malformed Flow", flow, flowOf({ goto: 1 }), /^flow\.json: at \/steps\/0: /],
