@@ -1,0 +1,3 @@
+import { serveProvider } from "onceward/provider";
+
+await serveProvider({ echo: (input) => input });

@@ -1,0 +1,109 @@
+import { digestOfText } from "../../core/json/canonical.js";
+import type { Json } from "../../core/json/value.js";
+import type * as wire from "../../wire/gen/onceward/v1/provider_pb.js";
+
+/** Names one call, whether it is being run or asked about. */
+export interface CallIdentity {
+  readonly invocationId: string;
+  /** Who called, as the host authenticated them: `node`, `component` or `binding`, a space, and a ref. */
+  readonly caller: string;
+  /** 43 URL-safe characters that only this call has, on every replica. Send it upstream as the idempotency key. */
+  readonly key: string;
+  readonly requestDigest: string;
+  readonly capabilityId: string;
+  readonly contractDigest: string;
+  readonly generation: number;
+  readonly effectRefs: readonly string[];
+  /** Set when the call is a compensation. */
+  readonly operation: string | undefined;
+  readonly deadline: Date;
+}
+
+export interface Call extends CallIdentity {
+  /** Aborts at the deadline. */
+  readonly signal: AbortSignal;
+  /** Uses a base capability, such as `http.request`. A rejection leaves it open whether the host acted. */
+  host<Output = Json>(this: void, capability: string, input: unknown): Promise<Output>;
+}
+
+export interface Host {
+  readonly did: string;
+  call(call: CallIdentity, capability: string, input: unknown): Promise<unknown>;
+}
+
+/** One is made for every call, so it computes nothing until a handler asks. */
+export class ReceivedCall implements Call {
+  readonly #host: Host;
+  readonly #context: wire.CallContext;
+  readonly #call: wire.Call;
+  #key: string | undefined;
+  #signal: AbortSignal | undefined;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(host: Host, context: wire.CallContext, call: wire.Call) {
+    this.#host = host;
+    this.#context = context;
+    this.#call = call;
+  }
+
+  get invocationId(): string {
+    return this.#call.invocationId;
+  }
+
+  get caller(): string {
+    return this.#context.caller;
+  }
+
+  // Once the host has forgotten a call, its id can name a new one. Only the request's digest tells the two apart.
+  get key(): string {
+    const parts = [this.#host.did, this.caller, this.invocationId, this.requestDigest];
+    return (this.#key ??= digestOfText(JSON.stringify(parts)).slice("sha256:".length));
+  }
+
+  get requestDigest(): string {
+    return this.#call.requestDigest;
+  }
+
+  get capabilityId(): string {
+    return this.#context.capabilityId;
+  }
+
+  get contractDigest(): string {
+    return this.#context.contractDigest;
+  }
+
+  get generation(): number {
+    return this.#context.generation;
+  }
+
+  get effectRefs(): readonly string[] {
+    return this.#context.effectRefs;
+  }
+
+  get operation(): string | undefined {
+    return this.#context.operation || undefined;
+  }
+
+  get deadline(): Date {
+    return new Date(this.#call.deadlineMs);
+  }
+
+  get signal(): AbortSignal {
+    if (this.#signal) return this.#signal;
+    const controller = new AbortController();
+    const abort = (): void => controller.abort(new DOMException("the call's deadline has passed", "TimeoutError"));
+    const leftMs = this.#call.deadlineMs - Date.now();
+    if (leftMs > 0) this.#timer = setTimeout(abort, leftMs).unref();
+    else abort();
+    return (this.#signal = controller.signal);
+  }
+
+  get host(): Call["host"] {
+    return <Output>(capability: string, input: unknown) => this.#host.call(this, capability, input) as Promise<Output>;
+  }
+
+  /** Without this, a timer would outlive each call by as much as its timeout. */
+  finish(): void {
+    clearTimeout(this.#timer);
+  }
+}

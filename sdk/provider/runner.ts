@@ -1,0 +1,66 @@
+import type * as wire from "../../wire/gen/onceward/v1/provider_pb.js";
+import { ReceivedCall, type Host } from "./call.js";
+import type { Handler } from "./handlers.js";
+import { failureText, outputText } from "./reply.js";
+import type { Report } from "./report.js";
+import type { Routes } from "./routes.js";
+
+export interface Reply {
+  readonly tag: number;
+  readonly output: string;
+  readonly failure: string;
+}
+
+/** Runs calls, and knows which are under way. */
+export class Runner {
+  readonly #routes: Routes;
+  readonly #host: Host;
+  readonly #report: Report;
+  readonly #holdingResources = new Set<string>();
+  #running = 0;
+  #onIdle: (() => void) | undefined;
+
+  constructor(routes: Routes, host: Host, report: Report) {
+    this.#routes = routes;
+    this.#host = host;
+    this.#report = report;
+  }
+
+  /** Never rejects. */
+  async run(context: wire.CallContext, sent: wire.Call): Promise<Reply> {
+    const call = new ReceivedCall(this.#host, context, sent);
+    const offer = this.#routes.offered.get(context.capabilityId);
+    const holdsResources = offer !== undefined && offer.route.dispose.size > 0;
+    this.#running++;
+    if (holdsResources) this.#holdingResources.add(call.key);
+    try {
+      const current = offer?.capability.contract.digest === context.contractDigest ? offer.route.execute : undefined;
+      const handler = context.operation === "" ? current : this.#compensation(context);
+      if (!handler) throw new Error(`not run: this provider was not built with that contract or operation`);
+      if (!(Date.now() < sent.deadlineMs)) throw new Error("not run: the call arrived after its deadline");
+      return { tag: sent.tag, output: outputText(await handler(JSON.parse(sent.input), call)), failure: "" };
+    } catch (error) {
+      this.#report(error, call);
+      return { tag: sent.tag, output: "", failure: failureText(error) };
+    } finally {
+      call.finish();
+      if (holdsResources) this.#holdingResources.delete(call.key);
+      if (--this.#running === 0) this.#onIdle?.();
+    }
+  }
+
+  /** Whether a handler here could still create an ephemeral resource for the call with this key. */
+  mayStillCreate(key: string): boolean {
+    return this.#holdingResources.has(key);
+  }
+
+  /** For one waiter. */
+  async idle(): Promise<void> {
+    if (this.#running > 0) await new Promise<void>((resolve) => (this.#onIdle = resolve));
+  }
+
+  // A compensation's input has the same form under every contract, and the call that it undoes may be an old one.
+  #compensation({ capabilityId, operation }: wire.CallContext): Handler | undefined {
+    return this.#routes.routeOf(capabilityId)?.compensate.get(operation);
+  }
+}

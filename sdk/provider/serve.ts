@@ -1,0 +1,67 @@
+import { setMaxListeners } from "node:events";
+import { createAuthenticator } from "../../wire/authenticator.js";
+import { serveGrpc } from "../../wire/rpc/serve-grpc.js";
+import { providerEndpoint } from "./endpoint.js";
+import type { Handlers, Records } from "./handlers.js";
+import { connectHost } from "./host.js";
+import { reportToStderr, type Report } from "./report.js";
+import { planRoutes, type Routes } from "./routes.js";
+import { Runner } from "./runner.js";
+import { readSettings, type SettingOptions } from "./settings.js";
+import { closeOnSignal } from "./signals.js";
+import { within } from "./within.js";
+
+export interface ProviderOptions extends SettingOptions {
+  /** Needed only when no handler uses the ledger any more, so that it still answers for earlier calls. */
+  readonly ledger?: { readonly records: Records } | undefined;
+  /** Hears of each failure, and must not throw. Default: a line on standard error. */
+  readonly onError?: Report | undefined;
+}
+
+export interface Provider {
+  /** The address of the credentials, with the port that was picked if that was 0. */
+  readonly address: string;
+  /** Tells the host to send no more, answers what it has sent, and stops. SIGTERM and SIGINT do the same. */
+  close(): Promise<void>;
+}
+
+const drainMarginMs = 2000;
+
+/** Serves a package's capabilities to its host. Rejects, with the remedy, if the handlers don't fit the package. */
+export async function serveProvider(handlers: Handlers, options: ProviderOptions = {}): Promise<Provider> {
+  const settings = readSettings(options, process.env);
+  const planned = planRoutes(settings.package, handlers, options.ledger?.records);
+  if (!planned.ok) throw new Error([`Cannot provide ${settings.package.name}:`, ...planned.error].join("\n  "));
+  const routes = planned.value;
+  await routes.ledger?.cover(routes.coverage);
+
+  const { credentials, listen } = settings;
+  const report = options.onError ?? reportToStderr;
+  const host = connectHost(settings);
+  const runner = new Runner(routes, host, report);
+  const draining = new AbortController();
+  // Each of the host's streams listens.
+  setMaxListeners(0, draining.signal);
+  const endpoint = providerEndpoint({ routes, runner, host, report, draining: draining.signal });
+  const authenticate = createAuthenticator({ identity: { key: credentials.key }, host: credentials.host });
+  const listener = await serveGrpc(listen, [{ endpoint, authenticate }], report);
+
+  const drain = async (): Promise<void> => {
+    const graceMs = longestTimeoutMs(routes) + drainMarginMs;
+    const grace = AbortSignal.timeout(graceMs);
+    draining.abort();
+    await listener.close(graceMs);
+    // A call goes on after its host has hung up.
+    await within(grace, () => runner.idle()).catch(() => undefined);
+    host.close();
+    ignoreSignals();
+  };
+  let closed: Promise<void> | undefined;
+  const close = (): Promise<void> => (closed ??= drain());
+  const ignoreSignals = closeOnSignal(close);
+  const { secure, hostname, port } = credentials.address;
+  return { address: `${secure ? "https" : "http"}://${hostname}:${port || listener.port}`, close };
+}
+
+const longestTimeoutMs = ({ offered }: Routes): number =>
+  Math.max(...[...offered.values()].map(({ capability }) => capability.budget.timeoutMs));
