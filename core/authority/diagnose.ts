@@ -73,7 +73,7 @@ export function packageFault(
   { latest, active, signer, revisions }: InstalledPackage,
   nowMs: number,
 ): DiagnosticCause | undefined {
-  if (!active && snapshot.revisions.get(revisions.at(-1) ?? "")?.revoked) return "package-revoked";
+  if (snapshot.revisions.get(latest?.package.digest ?? revisions.at(-1) ?? "")?.revoked) return "package-revoked";
   if (snapshot.safeMode) return "safe-mode";
   if (!snapshot.signers.get(signer)?.trusted) return "signer-untrusted";
   if (!latest || !active) return "activation-required";

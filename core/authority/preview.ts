@@ -99,9 +99,11 @@ function consequences(
   const capabilities = capabilityChanges(snapshot, summary);
   const ids = new Set(capabilities.map(({ id }) => id));
   const lost = capabilities.filter(({ change }) => change === "removed" || change === "contract-changed");
+  // A plan made in safe mode must still show what will be missing once it ends.
+  const serving = { ...snapshot, safeMode: false };
   const passports = lost
     .flatMap(({ id }) => [...(snapshot.passportsByCapability.get(id)?.values() ?? [])])
-    .filter((passport) => passportState(served(snapshot), passport, nowMs) === "live");
+    .filter((passport) => passportState(serving, passport, nowMs) === "live");
   const carried = new Set(reapprove);
   const uses = [...snapshot.uses.values()].filter(({ capabilityId }) => ids.has(capabilityId));
   return {
@@ -109,15 +111,12 @@ function consequences(
     package: summary,
     capabilities,
     usesReapproved: uses.filter(({ ref }) => carried.has(ref)),
-    usesStopping: uses.filter((use) => !carried.has(use.ref) && useState(served(snapshot), use, nowMs) === "live"),
+    usesStopping: uses.filter((use) => !carried.has(use.ref) && useState(serving, use, nowMs) === "live"),
     passportsStopping: passports.slice(0, passportsShownMax),
     passportsStoppingCount: passports.length,
     dependentsBroken: dependentsOf(snapshot, new Set(lost.map(({ id }) => id))),
   };
 }
-
-/** A plan made in safe mode must still show what will be missing once it ends. */
-const served = (snapshot: Snapshot): Snapshot => (snapshot.safeMode ? { ...snapshot, safeMode: false } : snapshot);
 
 function capabilityChanges(snapshot: Snapshot, summary: PackageSummary): CapabilityChange[] {
   const { latest, active } = snapshot.packages.get(packageKeyOf(summary)) ?? {};

@@ -18,7 +18,7 @@ export interface ActivationView {
 export interface PackageView {
   readonly key: PackageKey;
   readonly signerName: string;
-  /** The active revision, or else the last one imported. */
+  /** The revision that was activated last, unless it is revoked. Otherwise the last one imported. */
   readonly package: PackageSummary;
   readonly activation: ActivationView | undefined;
   /** The last few, oldest first. */
@@ -34,7 +34,8 @@ const revisionsShownMax = 32;
 export function viewPackage(snapshot: Snapshot, installed: InstalledPackage, nowMs: number): PackageView {
   const revisions = installed.revisions.slice(-revisionsShownMax).flatMap((d) => snapshot.revisions.get(d) ?? []);
   const current = installed.active ? installed.latest : undefined;
-  const summary = current?.package ?? revisions.at(-1)?.summary;
+  const last = snapshot.revisions.get(installed.latest?.package.digest ?? "");
+  const summary = (last && !last.revoked ? last : revisions.at(-1))?.summary;
   if (!summary) throw new RangeError(`the package ${installed.key} has no revision`);
   const missing = (current ? summary.capabilities : [])
     .flatMap(({ id }) => snapshot.overlay.get(id) ?? [])

@@ -447,7 +447,7 @@ export const ListPackagesRequestSchema: GenMessage<ListPackagesRequest> = /*@__P
   messageDesc(file_onceward_v1_lifecycle, 14);
 
 /**
- * A package at its active revision, or else at the last one imported.
+ * A package at the revision that its view shows.
  *
  * @generated from message onceward.v1.PackageInfo
  */

@@ -1,0 +1,183 @@
+import assert from "node:assert/strict";
+import { signAct, type ActBody, type SignedAct } from "../../core/authority/act.js";
+import { authorize } from "../../core/authority/authorize.js";
+import { decideAct } from "../../core/authority/decide.js";
+import { diagnose } from "../../core/authority/diagnose.js";
+import { chainHash, type Entry } from "../../core/authority/entry.js";
+import type { Requester } from "../../core/authority/grant.js";
+import { readPassport, signPassport, verifyPassportSignature } from "../../core/authority/passport.js";
+import type { PlanChoices } from "../../core/authority/plan.js";
+import { planActivation, planRollback } from "../../core/authority/preview.js";
+import { Projection } from "../../core/authority/projection.js";
+import { readAct } from "../../core/authority/read-act.js";
+import { dayMs, packageKeyOf, type Holder } from "../../core/authority/snapshot.js";
+import { useRefOf } from "../../core/authority/standing.js";
+import type { ManifestCapability } from "../../core/documents/manifest.js";
+import type { DidKey } from "../../core/identity/did-key.js";
+import { generateKeyPair, type KeyPair } from "../../core/identity/signature.js";
+import { canonicalText, digestOf } from "../../core/json/canonical.js";
+import type { Json, JsonObject } from "../../core/json/value.js";
+import { buildPackage } from "../../core/package/build.js";
+import type { Capability, PackageSummary } from "../../core/package/summary.js";
+import { fail, ok, type Result } from "../../core/result.js";
+import { newDid, newFounders } from "./founders.js";
+
+export function accepted<T>(result: Result<T, unknown>): T {
+  assert.ok(result.ok, result.ok ? "" : JSON.stringify(result.error));
+  return result.value;
+}
+
+export function assertRejected(result: Result<unknown>, cause: RegExp) {
+  assert.ok(!result.ok, `expected a rejection matching ${cause}`);
+  assert.match(result.error, cause);
+}
+
+export interface Sketch {
+  readonly name?: string;
+  readonly version?: string;
+  /** Revisions with the same word have the same contracts. */
+  readonly contract?: string;
+  readonly capabilities?: Record<string, Partial<ManifestCapability>>;
+  /** The packages whose capabilities it may name in `calls`. */
+  readonly knows?: readonly PackageSummary[];
+}
+
+/** A real signed package. By default `shop`, with the read-only `refund` of peer scope. */
+export function sketchPackage(signer: KeyPair, sketch: Sketch = {}) {
+  const { name = "shop", version = "1", contract = "first", capabilities = { refund: {} }, knows = [] } = sketch;
+  const declared = Object.entries(capabilities).map(([key, own]) => [
+    key,
+    { effects: "read-only", scope: "peer", input: "any.json", output: "any.json", ...own },
+  ]);
+  const manifest = { name, version, capabilities: Object.fromEntries(declared) };
+  const resolve = (packageName: string, called: string) => {
+    const callee = knows.find((one) => one.name === packageName)?.capabilities.find((one) => one.name === called);
+    return callee ? ok(callee) : fail("unknown");
+  };
+  return accepted(buildPackage(manifest, () => ok({ type: "object", title: contract }), signer, resolve));
+}
+
+export const capabilityOf = (summary: PackageSummary, name = "refund") =>
+  summary.capabilities.find((capability) => capability.name === name)!;
+
+export const address = "http://127.0.0.1:9";
+
+interface Call {
+  readonly passport?: object | string;
+  readonly useRef?: string;
+  readonly input?: Json;
+  readonly read?: boolean;
+}
+
+/** A host's authority in memory, under a clock that the test moves. Acts and entries go through their JSON text. */
+export class Authority {
+  readonly keys = newFounders();
+  readonly host = this.keys.node.did;
+  readonly signer = generateKeyPair();
+  readonly snapshot = new Projection();
+  readonly entries: Entry[] = [];
+  operator = this.keys.operator;
+  nowMs = Date.UTC(2027, 0, 1);
+
+  constructor() {
+    accepted(this.submit(this.keys.genesis));
+    this.must({ kind: "trust-signer", key: this.signer.did, name: "acme" });
+  }
+
+  submit(signed: SignedAct, summary?: PackageSummary): Result<Entry> {
+    const act = readAct(JSON.stringify(signed));
+    if (!act.ok) return act;
+    const decision = decideAct(this.snapshot, act.value, { package: summary }, this.nowMs);
+    if (!decision.ok) return decision;
+    const { position, hash: previousHash } = this.snapshot;
+    const facts = { recordedAtMs: this.nowMs, fences: decision.value.fences };
+    const changesText = canonicalText(decision.value.changes);
+    const hash = chainHash({ ...facts, previousHash, actDigest: digestOf(act.value), changesText });
+    const entry = { ...facts, position: position + 1, hash, act: act.value, changes: JSON.parse(changesText) };
+    this.snapshot.apply(entry);
+    this.entries.push(entry);
+    return ok(entry);
+  }
+
+  sign = (body: ActBody, key = this.operator) => signAct(key, this.host, body, this.nowMs);
+
+  act = (body: ActBody, key?: KeyPair) => this.submit(this.sign(body, key));
+
+  must = (body: ActBody, key?: KeyPair) => accepted(this.act(body, key));
+
+  import(sketch?: Sketch, signer = this.signer) {
+    const { summary } = sketchPackage(signer, sketch);
+    accepted(this.submit(this.sign({ kind: "import-package", packageDigest: summary.digest }), summary));
+    return summary;
+  }
+
+  /** Components keep their keys, and new ones get fresh keys. */
+  plan(summary: PackageSummary, choices: PlanChoices = {}) {
+    const known = this.snapshot.packages.get(packageKeyOf(summary))?.latest?.componentKeys ?? {};
+    const fresh = summary.components.filter(({ id }) => !known[id]).map(({ id }) => [id, { key: newDid(), address }]);
+    const chosen = { components: Object.fromEntries(fresh), ...choices };
+    return accepted(planActivation(this.snapshot, summary.digest, chosen, this.nowMs));
+  }
+
+  install(sketch?: Sketch, choices?: PlanChoices) {
+    const summary = this.import(sketch);
+    this.must(this.plan(summary, choices).act);
+    return summary;
+  }
+
+  rollBack(summary: PackageSummary) {
+    const preview = planRollback(this.snapshot, this.snapshot.packages.get(packageKeyOf(summary))!, this.nowMs);
+    return preview.ok ? this.act(preview.value.act) : preview;
+  }
+
+  componentKey = (summary: PackageSummary, componentId = summary.name) =>
+    this.snapshot.packages.get(packageKeyOf(summary))!.latest!.componentKeys[componentId]!;
+
+  passport(holder: DidKey, { id, contract }: Capability, termMs = dayMs) {
+    const terms = { holder, capabilityId: id, contractDigest: contract.digest, expiresAtMs: this.nowMs + termMs };
+    return signPassport(this.operator, { host: this.host, ...terms }, this.nowMs);
+  }
+
+  issue(holder: DidKey, capability: Capability, termMs?: number) {
+    const passport = this.passport(holder, capability, termMs);
+    this.must({ kind: "issue-passports", passports: [{ passport }] });
+    return passport;
+  }
+
+  approval(holder: Holder, { id, contract }: Capability, scope: JsonObject = {}, termMs = dayMs) {
+    const terms = { capabilityId: id, contractDigest: contract.digest, expiresAtMs: this.nowMs + termMs };
+    return { kind: "approve-use", holder, scope, ...terms } as const;
+  }
+
+  approve(holder: Holder, capability: Capability, scope: JsonObject = {}, termMs?: number) {
+    this.must(this.approval(holder, capability, scope, termMs));
+    return useRefOf(holder, capability.id, scope);
+  }
+
+  authorize(from: DidKey | Requester, capability: Capability, { passport, useRef = "", input = {}, read }: Call = {}) {
+    const text = typeof passport === "object" ? JSON.stringify(passport) : (passport ?? "");
+    const parsed = text === "" ? undefined : readPassport(text);
+    const evidence = {
+      passport: parsed?.ok ? verifyPassportSignature(parsed.value) : parsed,
+      input: read ? undefined : input,
+    };
+    const target = { capabilityId: capability.id, contractDigest: capability.contract.digest, passport: text, useRef };
+    return authorize(this.snapshot, requesterOf(from), target, evidence, this.nowMs);
+  }
+
+  /** "granted", or the refusal. */
+  verdict(from: DidKey | Requester, capability: Capability, call?: Call) {
+    const grant = this.authorize(from, capability, call);
+    return grant.ok ? "granted" : grant.error.refusal;
+  }
+
+  diagnostic(from: DidKey, capability: Capability, call?: Call) {
+    const grant = this.authorize(from, capability, call);
+    assert.ok(!grant.ok);
+    const target = { capabilityId: capability.id, useRef: "" };
+    return diagnose(this.snapshot, requesterOf(from), target, grant.error, this.nowMs);
+  }
+}
+
+export const requesterOf = (from: DidKey | Requester): Requester =>
+  typeof from === "string" ? { kind: "key", key: from } : from;
