@@ -3,16 +3,17 @@ import type { Json } from "../json/value.js";
 import type { Result } from "../result.js";
 import type { ContractDocument } from "./document.js";
 import { vetExpansion } from "./expansion.js";
+import type { Check } from "./failure.js";
 import { catchFault } from "./fault.js";
 import { resolveContract, type MemberReader } from "./resolve.js";
-import { compileValidators, type Validator } from "./validator.js";
+import { compileValidators } from "./validator.js";
 import { listAnnotations } from "./vet.js";
 
 export interface CompiledContract {
   readonly digest: Digest;
   /** Takes a value from the strict parser. A problem points at the offending part, and never quotes it. */
-  readonly checkInput: Validator;
-  readonly checkOutput: Validator;
+  readonly checkInput: Check;
+  readonly checkOutput: Check;
   readonly inputSchema: Json;
   readonly outputSchema: Json;
   /** Unknown keywords and formats, which check nothing, each with its place. */
@@ -24,7 +25,7 @@ export const compileContract = (contract: ContractDocument, member: MemberReader
   catchFault(() => {
     const { input, output, members } = resolveContract(contract, member);
     vetExpansion(members.flatMap(({ nodes }) => [...nodes.values()]));
-    const [checkInput, checkOutput] = compileValidators([input, output]) as [Validator, Validator];
+    const [checkInput, checkOutput] = compileValidators([input, output]) as [Check, Check];
     return {
       digest: digestOf(contract),
       checkInput,

@@ -4,7 +4,7 @@ export const contractLimits = {
   listedMembersMax: 32,
   /** References from file to file, along the longest chain. */
   memberHopsMax: 8,
-  subschemasMax: 2048,
+  subschemasMax: 1024,
   /** Entries of one `properties`, `anyOf`, `required` and the like. */
   keywordEntriesMax: 512,
   pointerCharsMax: 1024,
@@ -19,5 +19,5 @@ export const contractLimits = {
   tabulationStepsMax: 300_000,
   /** For checking one value. A step is some 10 ns of work. */
   checkStepsMax: 8_000_000,
-  checkLevelsMax: 1280,
+  checkLevelsMax: 1024,
 } as const;

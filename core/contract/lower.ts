@@ -1,11 +1,13 @@
 import type { AnySchema } from "ajv";
 import type { Json, JsonObject } from "../json/value.js";
+import { checkChoice } from "./choice.js";
+import type { Compiler } from "./compiler.js";
 import { failure, type Check } from "./failure.js";
 import { below } from "./fault.js";
 import { assertedFormats } from "./formats.js";
 import { assertions, mapSubschemas } from "./keywords.js";
 import { childAt, childOf, childrenOf, keywordOf, type SchemaNode } from "./tree.js";
-import { unevaluatedChecks, type Compiler } from "./unevaluated.js";
+import { unevaluatedChecks } from "./unevaluated.js";
 import {
   checkContains,
   checkEnum,
@@ -23,7 +25,7 @@ const scalarKeywords = ["type", "minimum", "maximum", "exclusiveMinimum", "exclu
 /** All that Ajv ever sees of a package's schema. */
 const ajvKeywords = new Set([
   ...scalarKeywords,
-  ..."allOf anyOf oneOf not if then else prefixItems items minItems maxItems".split(" "),
+  ..."allOf not if then else prefixItems items minItems maxItems".split(" "),
   ..."properties patternProperties additionalProperties propertyNames dependentSchemas".split(" "),
   ..."required minProperties maxProperties".split(" "),
 ]);
@@ -36,34 +38,36 @@ const leafKeywords = new Set([
 
 const stepsPerFormatChar = 3;
 
-export const isLeaf = ({ schema }: SchemaNode): boolean =>
+/** One schema as a part for Ajv, and the checks of our own that follow it. */
+export interface Lowered {
+  readonly schema: AnySchema;
+  readonly checks: readonly Check[];
+}
+
+const isLeaf = ({ schema }: SchemaNode): boolean =>
   typeof schema === "boolean" || Object.keys(schema).every((word) => leafKeywords.has(word) || !assertions.has(word));
 
 /**
  * Turns one schema into a flat one that Ajv gets right. Subschemas other than leaves become calls through `checkOf`,
  * which is where work and depth are counted.
  */
-export function lowering(compiler: Compiler): (node: SchemaNode) => AnySchema {
-  const { patterns, checkOf } = compiler;
+export function lowering(compiler: Compiler): (node: SchemaNode) => Lowered {
+  const { checkOf } = compiler;
   const unevaluated = (["unevaluatedProperties", "unevaluatedItems"] as const).map(
     (keyword) => [keyword, unevaluatedChecks(keyword, compiler)] as const,
   );
 
-  return function lower(node): AnySchema {
-    if (typeof node.schema === "boolean") return node.schema;
+  function inline(child: SchemaNode): AnySchema {
+    const { schema, checks } = isLeaf(child) ? lower(child) : { schema: {}, checks: [checkOf(child)] };
+    return checks.length > 0 ? { ...(schema as object), [checksKeyword]: checks } : schema;
+  }
+
+  function lower(node: SchemaNode): Lowered {
+    if (typeof node.schema === "boolean") return { schema: node.schema, checks: [] };
     const kept = Object.fromEntries(Object.entries(node.schema).filter(([keyword]) => ajvKeywords.has(keyword)));
-    const inline = (child: SchemaNode): AnySchema =>
-      isLeaf(child) ? lower(child) : { [checksKeyword]: [checkOf(child)] };
     const lowered: Record<string, unknown> = mapSubschemas(kept, (_, step) => inline(childAt(node, step)));
 
-    // Ajv skips a member named __proto__ in both keywords, but not a pattern that matches it.
-    const proto = node.children.get("properties")?.get("__proto__");
-    const byPattern = childrenOf(node, "patternProperties").map(([source, child]): [string, SchemaNode] => [
-      `(?:${source})`,
-      child,
-    ]);
-    if (proto) byPattern.push(["^__proto__$", proto]);
-    for (const [source, child] of byPattern) patterns.compile(source, child);
+    const byPattern = patternMembers(node, compiler);
     if (byPattern.length > 0) {
       lowered.patternProperties = Object.fromEntries(byPattern.map(([source, child]) => [source, inline(child)]));
     }
@@ -72,12 +76,31 @@ export function lowering(compiler: Compiler): (node: SchemaNode) => AnySchema {
       ...(node.target ? [checkOf(node.target)] : []),
       ...stringChecks(node, compiler),
       ...valueChecks(node, node.schema, compiler),
+      ...(["anyOf", "oneOf"] as const)
+        .filter((word) => node.children.has(word))
+        .map((word) => checkChoice(word, node, compiler)),
       ...unevaluated.flatMap(([keyword, checkRest]) =>
         childrenOf(node, keyword).map(([, rest]) => checkRest(node, rest)),
       ),
     ];
-    return checks.length > 0 ? { ...lowered, [checksKeyword]: checks } : lowered;
+    return { schema: lowered, checks };
+  }
+
+  return lower;
+}
+
+/** Ajv skips the key __proto__ in `properties` and `patternProperties`, but not another pattern that matches it. */
+function patternMembers(node: SchemaNode, { patterns }: Compiler): [source: string, child: SchemaNode][] {
+  const members = new Map(node.children.get("patternProperties"));
+  const add = (source: string, child: SchemaNode | undefined): void => {
+    if (child && members.has(source)) add(`(?:${source})`, child);
+    else if (child) members.set(source, child);
   };
+  add("^__proto__$", node.children.get("properties")?.get("__proto__"));
+  add("__proto__", members.get("__proto__"));
+  members.delete("__proto__");
+  for (const [source, child] of members) patterns.compile(source, child);
+  return [...members];
 }
 
 function stringChecks(node: SchemaNode, { meter, patterns }: Compiler): Check[] {
@@ -89,13 +112,13 @@ function stringChecks(node: SchemaNode, { meter, patterns }: Compiler): Check[] 
   const pattern = keywordOf(node, "pattern");
   if (typeof pattern === "string") {
     const test = patterns.compile(pattern, below(node, "pattern"));
-    const refusal = failure("pattern", `must match the pattern ${pattern}`);
+    const refusal = failure(`must match the pattern ${pattern}`);
     checks.push((value) => (typeof value !== "string" || test(value) ? undefined : refusal));
   }
   const format = keywordOf(node, "format") as string;
   const conforms = assertedFormats.get(format);
   if (conforms) {
-    const refusal = failure("format", `must have the format ${format}`);
+    const refusal = failure(`must have the format ${format}`);
     checks.push((value) => {
       if (typeof value !== "string") return undefined;
       meter.spend(8 + value.length * stepsPerFormatChar);
@@ -114,7 +137,9 @@ function valueChecks(node: SchemaNode, schema: JsonObject, { meter, checkOf }: C
     typeof schema.multipleOf === "number" && checkMultipleOf(schema.multipleOf, meter),
     schema.uniqueItems === true && checkUniqueItems(meter),
     contains !== undefined && checkContains(checkOf(contains), minContains as number, maxContains as number),
-    (required as string[]).includes("") && checkRequired([""]),
-    ...Object.entries(dependentRequired as Record<string, string[]>).map(([name, names]) => checkRequired(names, name)),
+    (required as string[]).includes("") && checkRequired([""], meter),
+    ...Object.entries(dependentRequired as Record<string, string[]>).map(([name, names]) =>
+      checkRequired(names, meter, name),
+    ),
   ].filter((check) => check !== false);
 }

@@ -3,8 +3,12 @@ import { contractLimits } from "./limits.js";
 /** Thrown through the validator, because `not` or `anyOf` would turn a plain failure into a pass. */
 export class OverBudget extends Error {}
 
+/** V8 neither optimises a very long function nor caches lookups among very many names or functions. */
+export const crowding = (entries: number): number => Math.min(20, 1 + Math.floor(entries / 16));
+
 /** Counts the work of checking one value. */
 export class Meter {
+  stepsPerCall = 0;
   #stepsLeft = 0;
   #levelsLeft = 0;
 
@@ -19,10 +23,11 @@ export class Meter {
 
   /** Listing the members of a large object means sorting a hash table. */
   spendOnMembers(count: number, passes: number): void {
-    this.spend(count * passes * (count > 128 ? 16 : 1));
+    this.spend(count * passes * (count > 24 ? 16 : 5));
   }
 
   enter(): void {
+    this.spend(this.stepsPerCall);
     if (--this.#levelsLeft < 0) throw new RangeError("nested too deeply");
   }
 

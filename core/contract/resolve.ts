@@ -25,8 +25,9 @@ const hostPrefix = "host:";
 export function resolveContract(contract: ContractDocument, member: MemberReader): ResolvedContract {
   const { listedMembersMax, subschemasMax } = contractLimits;
   const whole = { member: "the contract", pointer: "" };
-  if (contract["schema/dialect"] !== schemaDialect)
-    throw new SchemaFault(whole, `its dialect must be ${schemaDialect}`);
+  if (contract["schema/dialect"] !== schemaDialect) {
+    throw new SchemaFault(whole, "its dialect must be Draft 2020-12; build the package again");
+  }
   if (Object.keys(contract.refs ?? {}).length > listedMembersMax) {
     throw new SchemaFault(whole, `lists more than ${listedMembersMax} files in refs; merge some`);
   }

@@ -1,16 +1,9 @@
 // Ajv's `unevaluatedProperties` and `unevaluatedItems` overlook `contains`, a lone `if` and names like `constructor`.
 import { toPointer } from "../json/pointer.js";
 import { isJsonObject, type Json, type JsonObject } from "../json/value.js";
+import type { Compiler } from "./compiler.js";
 import { within, type Check } from "./failure.js";
-import type { Meter } from "./meter.js";
-import type { Patterns } from "./pattern.js";
 import { childOf, childrenOf, type SchemaNode } from "./tree.js";
-
-export interface Compiler {
-  readonly meter: Meter;
-  readonly patterns: Patterns;
-  readonly checkOf: (node: SchemaNode) => Check;
-}
 
 export type UnevaluatedKeyword = "unevaluatedProperties" | "unevaluatedItems";
 

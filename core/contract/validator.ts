@@ -1,19 +1,16 @@
-import { _, type CodeKeywordDefinition, type ValidateFunction } from "ajv";
+import { _, type AnySchema, type CodeKeywordDefinition, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
-import { isJsonObject, type Json, type Problem } from "../json/value.js";
-import { explain, type Check } from "./failure.js";
+import { isJsonObject, type Json } from "../json/value.js";
+import { explain, inTurn, type Check } from "./failure.js";
 import { checksKeyword, lowering } from "./lower.js";
-import { Meter, OverBudget } from "./meter.js";
+import { crowding, Meter, OverBudget } from "./meter.js";
 import { Patterns, type PatternTest } from "./pattern.js";
 import { keywordOf, type SchemaNode } from "./tree.js";
-
-export type Validator = (value: Json) => Problem | undefined;
 
 const tooCostly = { pointer: "", message: "takes too much work to check against this schema; send a smaller value" };
 const tooDeep = { pointer: "", message: "is nested too deeply to check against this schema; send a flatter value" };
 
-const stepsPerCall = 3;
-const stepsPerError = 16;
+const stepsPerFailure = 24;
 
 const ownChecks: CodeKeywordDefinition = {
   keyword: checksKeyword,
@@ -21,45 +18,29 @@ const ownChecks: CodeKeywordDefinition = {
   error: { message: "", params: ({ params }) => _`{failure: ${params.failure}}` },
   code(context) {
     const { gen, data } = context;
-    const checks = (context.schema as Check[]).reduce(either);
+    const checks = inTurn(context.schema as Check[]);
     const failure = gen.const("failure", _`${gen.scopeValue("keyword", { ref: checks })}(${data})`);
     context.setParams({ failure });
     context.fail(_`${failure} !== undefined`);
   },
 };
 
-const either =
-  (first: Check, second: Check): Check =>
-  (value) =>
-    first(value) ?? second(value);
-
 /** Compiles every schema that the roots can reach, so that nothing is left to compile, or refuse, during a call. */
-export function compileValidators(roots: readonly SchemaNode[]): Validator[] {
+export function compileValidators(roots: readonly SchemaNode[]): Check[] {
   const meter = new Meter();
   const patterns = new Patterns(meter);
   const ajv = createAjv(patterns);
-  const slots = new Map<SchemaNode, { check: Check; validate?: ValidateFunction }>();
+  const slots = new Map<SchemaNode, { readonly check: Check; body?: Check }>();
 
   function checkOf(node: SchemaNode): Check {
     const known = slots.get(node);
     if (known) return known.check;
-    const pay = payment(node, meter);
-    const slot: { check: Check; validate?: ValidateFunction } = {
+    const slot: { readonly check: Check; body?: Check } = {
       check(value) {
-        const validate = slot.validate as ValidateFunction;
-        pay(value);
         meter.enter();
-        const valid = validate(value);
+        const failure = (slot.body as Check)(value);
         meter.leave();
-        if (valid) return undefined;
-        const errors = validate.errors ?? [];
-        // The errors point into the value, which must not stay in memory after its call.
-        validate.errors = null;
-        for (const { instancePath, params } of errors) {
-          const name = (params.additionalProperty ?? params.propertyName ?? "") as string;
-          meter.spend(stepsPerError + 4 * (instancePath.length + name.length));
-        }
-        return explain(errors);
+        return failure;
       },
     };
     slots.set(node, slot);
@@ -68,9 +49,32 @@ export function compileValidators(roots: readonly SchemaNode[]): Validator[] {
 
   const validators = roots.map((root) => withinBudget(checkOf(root), meter));
   const lower = lowering({ meter, patterns, checkOf });
+  const shared = new Map<string, Check>();
   // Lowering adds the slots that it calls, and the loop goes on to them.
-  for (const [node, slot] of slots) slot.validate = ajv.compile(lower(node)) as ValidateFunction;
+  for (const [node, slot] of slots) {
+    const { schema, checks } = lower(node);
+    // Most branches of a union leave Ajv the same few words, such as a type.
+    const key = node.children.size === 0 ? JSON.stringify(schema) : `${node.member}#${node.pointer}`;
+    const byAjv = shared.get(key) ?? compileWithAjv(ajv, schema, priceOf(node, meter), meter);
+    shared.set(key, byAjv);
+    slot.body = inTurn([byAjv, ...checks]);
+  }
+  meter.stepsPerCall = crowding(shared.size / 2) + 3;
   return validators;
+}
+
+function compileWithAjv(ajv: Ajv2020, schema: AnySchema, pay: (value: Json) => void, meter: Meter): Check {
+  const validate = ajv.compile(schema) as ValidateFunction;
+  return (value) => {
+    pay(value);
+    if (validate(value)) return undefined;
+    const error = validate.errors?.at(-1) as ErrorObject;
+    // The errors hold names from the value, which must not stay in memory after its call.
+    validate.errors = null;
+    const name = (error.params.additionalProperty ?? error.params.propertyName ?? "") as string;
+    meter.spend(stepsPerFailure + 4 * (error.instancePath.length + name.length));
+    return explain(error);
+  };
 }
 
 function createAjv(patterns: Patterns): Ajv2020 {
@@ -83,44 +87,43 @@ function createAjv(patterns: Patterns): Ajv2020 {
     strict: false,
     strictNumbers: true,
     ownProperties: true,
+    loopRequired: 16,
     meta: false,
     validateSchema: false,
     keywords: [ownChecks],
     code: { optimize: false, regExp: Object.assign(regExp, { code: "patterns" }) },
   });
-  // The class turns this on, and then tries every branch of an anyOf to track what we work out ourselves.
+  // The class turns this on, and then tracks in every function what we work out ourselves where it is needed.
   ajv.opts.unevaluated = false;
   return ajv;
 }
 
-/** Pays for what one schema's own function does with a value. What it calls pays for itself. */
-function payment(node: SchemaNode, meter: Meter): (value: Json) => void {
+/** Pays for what Ajv's function for one schema does with a value. What it calls pays for itself. */
+function priceOf(node: SchemaNode, meter: Meter): (value: Json) => void {
   const count = (...keywords: string[]): number =>
     keywords.reduce((sum, keyword) => sum + (node.children.get(keyword)?.size ?? 0), 0);
-  const names = [keywordOf(node, "required") ?? [], ...Object.entries(keywordOf(node, "dependentRequired") ?? {})];
-  const steps =
-    stepsPerCall +
-    names.flat(2).length +
-    count("properties", "dependentSchemas", "prefixItems", "allOf", "not", "if", "then", "else") +
-    2 * count("anyOf", "oneOf");
+  const applied = count("prefixItems", "allOf", "not", "if", "then", "else");
+  const names = count("properties", "dependentSchemas") + ((keywordOf(node, "required") ?? []) as string[]).length;
+  const steps = applied * crowding(applied);
+  const stepsForNames = names * crowding(names);
   const stepsPerItem = count("items");
   const memberPasses =
     count("additionalProperties", "propertyNames", "patternProperties") +
     Number(node.children.get("properties")?.has("__proto__") === true) +
     ["minProperties", "maxProperties"].filter((keyword) => keywordOf(node, keyword) !== undefined).length;
   return (value) => {
-    meter.spend(Array.isArray(value) ? steps + stepsPerItem * value.length : steps);
-    if (memberPasses > 0 && isJsonObject(value)) meter.spendOnMembers(Object.keys(value).length, memberPasses + 1);
+    if (!isJsonObject(value)) return meter.spend(Array.isArray(value) ? steps + stepsPerItem * value.length : steps);
+    meter.spend(steps + stepsForNames);
+    if (memberPasses > 0) meter.spendOnMembers(Object.keys(value).length, memberPasses + 1);
   };
 }
 
 const withinBudget =
-  (check: Check, meter: Meter): Validator =>
+  (check: Check, meter: Meter): Check =>
   (value) => {
     meter.reset();
     try {
-      const failure = check(value);
-      return failure && { pointer: failure.pointer, message: failure.message };
+      return check(value);
     } catch (error) {
       if (error instanceof OverBudget) return tooCostly;
       if (error instanceof RangeError) return tooDeep;

@@ -21,10 +21,7 @@ export function checkEnum(keyword: "enum" | "const", allowed: readonly Json[], m
   const compounds = new Set(allowed.filter(isCompound).map(canonicalText));
   const list = allowed.map(canonicalText).join(", ");
   const shown = list !== "" && list.length <= listedCharsMax ? list : "the values that the schema lists";
-  const refusal = failure(
-    keyword,
-    keyword === "const" && shown === list ? `must be ${list}` : `must be one of ${shown}`,
-  );
+  const refusal = failure(keyword === "const" && shown === list ? `must be ${list}` : `must be one of ${shown}`);
   return (value) => {
     if (!isCompound(value)) return scalars.has(value) ? undefined : refusal;
     return compounds.size > 0 && compounds.has(meteredText(value, meter)) ? undefined : refusal;
@@ -39,15 +36,15 @@ export const checkUniqueItems =
     for (const [index, item] of (value as readonly Json[]).entries()) {
       // V8 hashes numbers, and texts that are all digits, without its random seed, so they can be made to collide.
       seen.add(`=${meteredText(item, meter)}`);
-      if (seen.size === index) return failure("uniqueItems", "repeats an earlier item", `/${index}`);
+      if (seen.size === index) return failure("repeats an earlier item", `/${index}`);
     }
     return undefined;
   };
 
 /** Counts characters only where the number of UTF-16 units, of which each has one or two, leaves a doubt. */
 export function checkLength(min: number, max: number, meter: Meter): Check {
-  const tooShort = failure("minLength", `must have at least ${min} character(s)`);
-  const tooLong = failure("maxLength", `must have at most ${max} character(s)`);
+  const tooShort = failure(`must have at least ${min} character(s)`);
+  const tooLong = failure(`must have at most ${max} character(s)`);
   return (value) => {
     if (typeof value !== "string" || (value.length >= 2 * min && value.length <= max)) return undefined;
     meter.spend(value.length);
@@ -59,7 +56,7 @@ export function checkLength(min: number, max: number, meter: Meter): Check {
 
 /** Divides the decimals that were written, so 19.99 is a multiple of 0.01 although their doubles are not. */
 export function checkMultipleOf(divisor: number, meter: Meter): Check {
-  const refusal = failure("multipleOf", `must be a multiple of ${divisor}`);
+  const refusal = failure(`must be a multiple of ${divisor}`);
   const unit = toDecimal(String(divisor));
   const scale = Number(`1e${Math.max(0, -unit.exponent)}`);
   const scaledDivisor = Math.round(divisor * scale);
@@ -79,12 +76,14 @@ export function checkMultipleOf(divisor: number, meter: Meter): Check {
 }
 
 /** For `required` and `dependentRequired`. Ajv's own test lets a missing member pass if its name is empty. */
-export function checkRequired(names: readonly string[], trigger?: string): Check {
+export function checkRequired(names: readonly string[], meter: Meter, trigger?: string): Check {
   const reason = trigger === undefined ? "" : ` when it has ${JSON.stringify(trigger)}`;
   return (value) => {
+    meter.spend(4);
     if (!isJsonObject(value) || (trigger !== undefined && !Object.hasOwn(value, trigger))) return undefined;
+    meter.spend(4 * names.length);
     const missing = names.find((name) => !Object.hasOwn(value, name));
-    return missing === undefined ? undefined : failure("required", `must have required property '${missing}'${reason}`);
+    return missing === undefined ? undefined : failure(`must have required property '${missing}'${reason}`);
   };
 }
 
@@ -99,5 +98,5 @@ export const checkContains =
       if (matches(item) === undefined) count++;
     }
     if (count >= min && count <= max) return undefined;
-    return failure("contains", `must contain ${count < min ? `at least ${min}` : `at most ${max}`} matching item(s)`);
+    return failure(`must contain ${count < min ? `at least ${min}` : `at most ${max}`} matching item(s)`);
   };
