@@ -35,10 +35,38 @@ const startParams = [
 ];
 
 /** Starts PGlite on a data folder, with commits that reach the disk and the column types that `pg` gives. */
-export const startPglite = (dataFolder: string): Promise<PGlite> =>
-  PGlite.create({
+export async function startPglite(dataFolder: string): Promise<PGlite> {
+  const engine = await PGlite.create({
     fs: new SyncingFs(dataFolder),
     startParams,
     parsers: { [types.INT8]: parseBigint, [types.BYTEA]: (text) => Buffer.from(text.slice(2), "hex") },
     serializers: { [types.BYTEA]: (bytes: Uint8Array) => `\\x${Buffer.from(bytes).toString("hex")}` },
   });
+  stopAtPanic(engine);
+  return engine;
+}
+
+/**
+ * Postgres aborts when it can't write or sync its log. PGlite swallows that and calls the dead engine in an endless
+ * loop. After this, the statement in hand and all later ones reject, and the next start recovers from the log.
+ */
+function stopAtPanic(engine: PGlite): void {
+  const module = engine.Module;
+  const step = module._PostgresMainLoopOnce;
+  const stopped = (): never => {
+    throw new Error("The embedded database has stopped after a fatal error. Check its disk, then restart Onceward.");
+  };
+  module._PostgresMainLoopOnce = () => {
+    try {
+      step();
+    } catch (error) {
+      if (error instanceof Error && error.name === "RuntimeError") {
+        // The loop's handler calls `stackRestore` first, which makes that the only way out of it.
+        module.stackRestore = engine.execProtocolRawSync = stopped;
+        module._PostgresSendReadyForQueryIfNecessary = stopped;
+        engine.close = () => Promise.resolve();
+      }
+      throw error;
+    }
+  };
+}

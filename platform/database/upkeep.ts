@@ -22,10 +22,11 @@ export async function keepTidy(database: Queryable, stop: AbortSignal, log?: Log
 }
 
 async function tidy(database: Queryable): Promise<void> {
+  // This comes first, so that whatever is written during the vacuum counts towards the next one.
+  await database.query("CHECKPOINT");
   const tables = await database.query<{ name: string }>(
     "SELECT oid::regclass::text AS name FROM pg_class WHERE relkind = 'r' AND relpersistence <> 't'",
   );
   // One table at a time, so that calls are served in between.
   for (const { name } of tables) await database.query(`VACUUM (ANALYZE) ${name}`);
-  await database.query("CHECKPOINT");
 }

@@ -17,11 +17,12 @@ const failed = new Set<string>();
  */
 export function findProgram(name: string, condaPackage: string, debianPackage = condaPackage): string | undefined {
   const onMachine = findIn([...(process.env.PATH ?? "").split(delimiter), ...debianFolders("/")], name);
-  return (
-    onMachine ??
-    findInstalled(name, `conda-${condaPackage}`, (prefix) => installFromConda(condaPackage, prefix)) ??
-    findInstalled(name, `debian-${debianPackage}`, (prefix) => installFromDebian(debianPackage, prefix))
-  );
+  if (onMachine) return onMachine;
+  const debian = `debian-${debianPackage}`;
+  const fromConda = () =>
+    findInstalled(name, `conda-${condaPackage}`, (prefix) => installFromConda(condaPackage, prefix));
+  const fromDebian = () => findInstalled(name, debian, (prefix) => installFromDebian(debianPackage, prefix));
+  return existsSync(join(cache, debian, "installed")) ? fromDebian() : (fromConda() ?? fromDebian());
 }
 
 const findIn = (folders: string[], name: string) => folders.map((folder) => join(folder, name)).find(existsSync);
