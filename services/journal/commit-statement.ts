@@ -1,0 +1,88 @@
+import { nextState, type InvocationEvent } from "../../core/invocation/outcome.js";
+import type { RecoveryClass } from "../../core/package/effects.js";
+import type { Config } from "../../platform/config.js";
+import type { Statement } from "../../platform/database/database.js";
+import type { Basis, Claim, Transition } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { SharedTable } from "../../wire/batcher.js";
+import { toNote } from "./note.js";
+
+/** Items of any number of requests, each beside its basis. */
+export interface Batch {
+  readonly claims: readonly { readonly basis: Basis; readonly claim: Claim }[];
+  readonly transitions: readonly { readonly basis: Basis; readonly transition: Transition }[];
+}
+
+export type JournalLimits = Pick<
+  Config,
+  "resultRetentionMs" | "resultSizeMaxBytes" | "resultBudgetBytes" | "recordsMax" | "recordBudgetBytes" | "clockSkewMs"
+>;
+
+const parameterCount = 38;
+
+export const commitStatement: Statement = {
+  name: "journal.commit_batch",
+  text: `SELECT journal.commit_batch(${Array.from({ length: parameterCount }, (_, at) => `$${at + 1}`).join()}) AS result`,
+};
+
+/** The arguments of `journal.commit_batch`, in its order. */
+export function commitArguments({ claims, transitions }: Batch, limits: JournalLimits, nowMs: number): unknown[] {
+  const table = new SharedTable<Basis>();
+  const claimBases = claims.map(({ basis }) => table.indexOf(basis) + 1);
+  const transitionBases = transitions.map(({ basis }) => table.indexOf(basis) + 1);
+  const bases = table.values;
+  // Identifiers are ASCII, so this is the order in which cleanup locks them too.
+  const capabilities = [...new Set(bases.map(({ capabilityId }) => capabilityId))].sort();
+  const capabilityNumbers = new Map(capabilities.map((id, at) => [id, at + 1]));
+
+  const moves = new SharedTable<string>();
+  const transitionMoves = transitions.map(
+    ({ basis, transition }) => moves.indexOf(`${transition.event} ${basis.recovery}`) + 1,
+  );
+  const rows = moves.values.map((move) => {
+    const [event, recovery] = move.split(" ") as [InvocationEvent, RecoveryClass];
+    return { event, started: nextState("started", event, recovery), unknown: nextState("unknown", event, recovery) };
+  });
+  const retained = (output: string): string | null =>
+    output !== "" && Buffer.byteLength(output) <= limits.resultSizeMaxBytes ? output : null;
+
+  return [
+    nowMs,
+    limits.resultRetentionMs,
+    limits.recordsMax,
+    limits.recordBudgetBytes,
+    limits.resultBudgetBytes,
+    capabilities,
+    bases.map((basis) => basis.position),
+    bases.map((basis) => basis.hash),
+    bases.map((basis) => Math.min(basis.validUntilMs, Number.MAX_SAFE_INTEGER)),
+    bases.map((basis) => basis.caller),
+    bases.map((basis) => capabilityNumbers.get(basis.capabilityId)),
+    bases.map((basis) => basis.activation),
+    bases.map((basis) => basis.recovery),
+    bases.map((basis) => basis.concurrencyMax),
+    bases.map((basis) => basis.owner || null),
+    bases.map((basis) => basis.operation || null),
+    claimBases,
+    claims.map(({ claim }) => claim.invocationId),
+    claims.map(({ claim }) => claim.requestDigest),
+    claims.map(({ claim }) => claim.attempt),
+    claims.map(({ claim }) => claim.issuedAt),
+    claims.map(({ claim }) => claim.deadline),
+    claims.map(({ claim }) => claim.issuedAtMs),
+    claims.map(({ claim }) => claim.deadlineMs),
+    claims.map(({ claim }) => claim.protectedUntilMs),
+    claims.map(({ claim }) => claim.keptInput || null),
+    claims.flatMap(({ claim }, at) => (claim.resent ? [at + 1] : [])),
+    transitionBases,
+    transitions.map(({ transition }) => transition.invocationId),
+    transitions.map(({ transition }) => transition.attempt),
+    transitionMoves,
+    transitions.map(({ transition }) => retained(transition.output)),
+    transitions.map(({ transition }) => transition.outputDigest || null),
+    transitions.map(({ transition }) => (transition.note ? toNote(transition.note) : null)),
+    rows.map(({ event }) => event),
+    rows.map(({ started }) => started?.state ?? null),
+    rows.map(({ started }) => started?.cause ?? null),
+    rows.map(({ unknown }) => unknown?.state ?? null),
+  ];
+}

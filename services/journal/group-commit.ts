@@ -1,0 +1,129 @@
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { nextState, type InvocationEvent, type State } from "../../core/invocation/outcome.js";
+import type { RecoveryClass } from "../../core/package/effects.js";
+import type { Database } from "../../platform/database/database.js";
+import { sqlState } from "../../platform/database/errors.js";
+import { batched } from "../../wire/batcher.js";
+import {
+  CallRecordSchema,
+  Verdict,
+  type Basis,
+  type CallRecord,
+  type CommitRequest,
+} from "../../wire/gen/onceward/v1/journal_pb.js";
+import { RpcError } from "../../wire/rpc/error.js";
+import { commitArguments, commitStatement, type Batch, type JournalLimits } from "./commit-statement.js";
+
+const verdicts = {
+  recorded: Verdict.RECORDED,
+  absent: Verdict.ABSENT,
+  behind: Verdict.BEHIND,
+  "below-floor": Verdict.BELOW_FLOOR,
+  "no-slot": Verdict.NO_SLOT,
+  full: Verdict.FULL,
+} as const;
+
+type Row = MessageInitShape<typeof CallRecordSchema> & { readonly n: number };
+
+interface CommitResult {
+  readonly started: readonly number[];
+  readonly unstarted: readonly (Row & { readonly verdict: keyof typeof verdicts })[] | null;
+  readonly moved: readonly number[];
+  readonly unmoved: readonly Row[] | null;
+}
+
+/** A verdict, or the record that stood in the way. */
+type Finding = Verdict | CallRecord;
+
+interface Findings {
+  readonly claims: Finding[];
+  readonly transitions: Finding[];
+}
+
+export interface Committed {
+  readonly verdicts: Verdict[];
+  readonly records: CallRecord[];
+}
+
+const rolledBackByRival = new Set(["23505", "40P01"]);
+const triesMax = 5;
+
+/** Whatever requests are waiting go to the database as one call. */
+export function createGroupCommit(
+  database: Database,
+  limits: JournalLimits,
+  now: () => number,
+): (request: CommitRequest) => Promise<Committed> {
+  async function execute(batch: Batch): Promise<CommitResult> {
+    for (let tries = 1; ; tries++) {
+      try {
+        const rows = await database.query<{ result: CommitResult }>(
+          commitStatement,
+          commitArguments(batch, limits, now()),
+        );
+        return (rows[0] as { result: CommitResult }).result;
+      } catch (error) {
+        if (tries === triesMax || !rolledBackByRival.has(sqlState(error) ?? "")) throw error;
+      }
+    }
+  }
+
+  async function commit(batch: Batch): Promise<Findings> {
+    const findings = toFindings(batch, await execute(batch));
+    // Of two events for one call a statement applies only one. The other gets its turn now.
+    for (const [at, item] of batch.transitions.entries()) {
+      const found = findings.transitions[at];
+      if (typeof found !== "object" || !stillMoves(item.transition.event, item.basis, found)) continue;
+      findings.transitions[at] = (await commit({ claims: [], transitions: [item] })).transitions[0] as Finding;
+    }
+    return findings;
+  }
+
+  async function commitTogether(batches: Batch[]): Promise<Committed[]> {
+    const { claims, transitions } = await commit({
+      claims: batches.flatMap((batch) => batch.claims),
+      transitions: batches.flatMap((batch) => batch.transitions),
+    });
+    return batches.map((batch) =>
+      toCommitted([...claims.splice(0, batch.claims.length), ...transitions.splice(0, batch.transitions.length)]),
+    );
+  }
+
+  const sizeOf = (batch: Batch): number => batch.claims.length + batch.transitions.length;
+  // One lane: batches for one capability take turns at its row anyway, and the wait is what fills the next batch.
+  const submit = batched({ lanes: 1, itemsMax: 16, sizeMax: 512, sizeOf }, commitTogether);
+  return (request) => submit(toBatch(request));
+}
+
+function toBatch({ bases, claims, transitions }: CommitRequest): Batch {
+  const basisAt = (index: number): Basis => {
+    const basis = bases[index];
+    if (!basis) throw new RpcError("invalid-argument", `the batch has no basis ${index}`);
+    return basis;
+  };
+  return {
+    claims: claims.map((claim) => ({ basis: basisAt(claim.basis), claim })),
+    transitions: transitions.map((transition) => ({ basis: basisAt(transition.basis), transition })),
+  };
+}
+
+function toFindings(batch: Batch, { started, unstarted, moved, unmoved }: CommitResult): Findings {
+  const claims: Finding[] = batch.claims.map(() => Verdict.UNSPECIFIED);
+  const transitions: Finding[] = batch.transitions.map(() => Verdict.ABSENT);
+  for (const n of started) claims[n - 1] = Verdict.WRITTEN;
+  for (const row of unstarted ?? []) {
+    claims[row.n - 1] = row.verdict === "recorded" ? create(CallRecordSchema, row) : verdicts[row.verdict];
+  }
+  for (const n of moved) transitions[n - 1] = Verdict.WRITTEN;
+  for (const row of unmoved ?? []) transitions[row.n - 1] = create(CallRecordSchema, row);
+  return { claims, transitions };
+}
+
+const stillMoves = (event: string, basis: Basis, { state, recovery }: CallRecord): boolean =>
+  recovery === basis.recovery &&
+  nextState(state as State, event as InvocationEvent, recovery as RecoveryClass) !== undefined;
+
+const toCommitted = (findings: readonly Finding[]): Committed => ({
+  verdicts: findings.map((finding) => (typeof finding === "object" ? Verdict.RECORDED : finding)),
+  records: findings.filter((finding) => typeof finding === "object"),
+});

@@ -1,0 +1,83 @@
+import { migrate } from "../../platform/database/migrate.js";
+import { packagePath } from "../../platform/package-path.js";
+import type { RunningService, ServiceContext } from "../../platform/service.js";
+import type { Database } from "../../platform/database/database.js";
+import type { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb.js";
+import { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
+import type { Endpoint } from "../../wire/rpc/endpoint.js";
+import { RpcError } from "../../wire/rpc/error.js";
+import type { JournalLimits } from "./commit-statement.js";
+import { createGroupCommit } from "./group-commit.js";
+import { createInspection, recordRefusals } from "./inspection.js";
+import * as store from "./recovery-store.js";
+
+export interface JournalOptions {
+  readonly database: Database;
+  readonly limits: JournalLimits;
+  readonly now: () => number;
+}
+
+export interface Journal {
+  readonly journal: Endpoint<typeof JournalService>;
+  readonly inspection: Endpoint<typeof InspectionService>;
+}
+
+const cleanupBatch = 2000;
+
+const done = async (work: Promise<void>): Promise<object> => work.then(() => ({}));
+
+export function createJournal({ database, limits, now }: JournalOptions): Journal {
+  const commit = createGroupCommit(database, limits, now);
+  const journal: Endpoint<typeof JournalService> = {
+    service: JournalService,
+    access: {
+      commit: ["admission", "reconciler", "lifecycle"],
+      renewLease: ["admission"],
+      findAbandoned: ["reconciler"],
+      claimAttempts: ["reconciler"],
+      reschedule: ["reconciler", "lifecycle"],
+      findUnresolvedActivations: ["reconciler"],
+      addNote: ["admission", "reconciler", "lifecycle"],
+      getRecords: ["admission", "lifecycle"],
+      cleanUp: ["reconciler"],
+      recordRefusals: ["admission"],
+      clearDegraded: ["lifecycle"],
+    },
+    handlers: {
+      commit(request, caller) {
+        if (request.claims.length > 0 && caller.service !== "admission") {
+          throw new RpcError("permission-denied", "only admission may start a call or read a result");
+        }
+        return commit(request);
+      },
+      renewLease: ({ owner, leaseMs }) => done(store.renewLease(database, owner, leaseMs)),
+      findAbandoned: async () => ({ records: await store.findAbandoned(database, now()) }),
+      claimAttempts: async ({ limit }) => ({ records: await store.claimAttempts(database, limit, now()) }),
+      reschedule: (request) => done(store.reschedule(database, request)),
+      findUnresolvedActivations: async () => ({ activations: await store.findUnresolvedActivations(database) }),
+      addNote: (request) => done(store.addNote(database, request, now())),
+      getRecords: async ({ keys }) => ({ records: await store.getRecords(database, keys) }),
+      async cleanUp() {
+        const [pass] = await database.query<{ more: boolean }>("SELECT journal.clean_up($1, $2, $3) AS more", [
+          now(),
+          limits.resultBudgetBytes,
+          cleanupBatch,
+        ]);
+        return { more: pass?.more };
+      },
+      recordRefusals: ({ refusals }) => done(recordRefusals(database, refusals)),
+      clearDegraded: ({ capabilityIds }) => done(store.clearDegraded(database, capabilityIds)),
+    },
+  };
+  return { journal, inspection: createInspection(database, limits) };
+}
+
+export const migrateJournal = (database: Database): Promise<void> =>
+  migrate(database, "journal", packagePath("services/journal/migrations"));
+
+export async function startJournal({ config, now, ...context }: ServiceContext): Promise<RunningService> {
+  const database = await context.database();
+  await migrateJournal(database);
+  const { journal, inspection } = createJournal({ database, limits: config, now });
+  return { endpoints: [journal, inspection] };
+}
