@@ -79,7 +79,7 @@ export const settings = {
   resultBudgetBytes: preset("1GiB", size("0B", "16384GiB", "Room for all results. The earliest are dropped first.")),
   recordsMax: preset("50000000", count("1", "10000000000", "How many records the journal holds before it is busy.")),
   recordBudgetBytes: preset("48GiB", size("1KiB", "16384GiB", "Room for all records, not counting results.")),
-  callsInFlightMax: preset("4096", count("1", "1000000", "How many requests an admission replica works on at once.")),
+  callsInFlightMax: preset("8192", count("1", "1000000", "How many requests an admission replica works on at once.")),
   leaseMs: preset("4s", duration("200ms", "10m", "How long a silent admission replica keeps its started calls.")),
   drainMs: preset("60s", duration("0s", "2h", "How long a replica that is stopping waits for its started calls.")),
   logLevel: preset("info", choice(["debug", "info", "warn", "error", "silent"], "The least that is logged.")),

@@ -5,7 +5,7 @@ import type { Refusal } from "../invocation/refusals.js";
 import type { Json } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
 import { componentCallerKey, identify, type Caller, type ComponentCaller } from "./callers.js";
-import { neverMs, type Denial, type Grant, type Requester, type Target } from "./grant.js";
+import { neverMs, type CallerKey, type Denial, type Grant, type Requester, type Target } from "./grant.js";
 import type { VerifiedPassport } from "./passport.js";
 import { heldKey, packageKeyOf, type Holder, type OverlayEntry, type Snapshot, type Use } from "./snapshot.js";
 import { carriesScope, endOf, isVoided, liveEntry, passportState, useState, type GrantState } from "./standing.js";
@@ -176,6 +176,21 @@ export function useCandidates(snapshot: Snapshot, requester: Requester, capabili
   if (caller.kind === "peer" || caller.kind === "component") return [];
   const held = snapshot.usesHeld.get(heldKey(caller.holder, capabilityId))?.values() ?? [];
   return [...held].filter((use) => useState(snapshot, use, nowMs) === "live").map(({ ref }) => ref);
+}
+
+/**
+ * The holder's other uses, live or not, that cover this input. The same id may have been used under one of them, and
+ * a retry must not run again just because the operator has since approved another scope.
+ */
+export function overlappingUses(snapshot: Snapshot, grant: Pick<Grant, "caller">, input: Json): CallerKey[] {
+  const use = grant.caller.startsWith("binding ")
+    ? snapshot.uses.get(grant.caller.slice("binding ".length))
+    : undefined;
+  const held = use && snapshot.usesHeld.get(heldKey(use.holder, use.capabilityId));
+  if (!held || held.size === 1) return [];
+  return [...held.values()]
+    .filter(({ ref, scope }) => ref !== use.ref && carriesScope(input, scope))
+    .map(({ ref }) => `binding ${ref}` as const);
 }
 
 /** One grant for each capability that the requester may call now, and nothing of any other. */

@@ -41,4 +41,6 @@ export interface Denial {
   readonly detail?: string;
   /** Set where the refusal alone does not tell the operator what to do. */
   readonly cause?: DiagnosticCause;
+  /** With a conflict: the times of the recorded request. */
+  readonly recorded?: { readonly issuedAt: string; readonly deadline: string };
 }

@@ -55,6 +55,10 @@ export class AuthorityLog {
     throw new RpcError("permission-denied", "only the operator, and staff with the view right, may ask this");
   }
 
+  async holds(act: AuthenticAct): Promise<boolean> {
+    return (await findAct(this.#options.database, act)) !== undefined;
+  }
+
   /** Acts take turns within a replica, so that they race only those of other replicas. */
   append(act: AuthenticAct, imported?: VerifiedPackage): Promise<Result<Applied>> {
     if (this.#waiting >= waitingActsMax) throw new RpcError("resource-exhausted", "too many acts are waiting");

@@ -7,16 +7,21 @@ import { contractOf } from "../../core/package/members.js";
 import type { Database } from "../../platform/database/database.js";
 import { migrate } from "../../platform/database/migrate.js";
 import { packagePath } from "../../platform/package-path.js";
+import type { RunningService, ServiceContext } from "../../platform/service.js";
+import { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb.js";
 import { LifecycleService, type GetPackageRequest } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import { AuthorityLog, type AuthorityOptions } from "./authority-log.js";
+import { CallActs, type PrepareSequel } from "./call-acts.js";
+import { guardedInspection } from "./inspection.js";
 import { readBundle, readChanges, readEntries } from "./store.js";
 import { submit } from "./submit.js";
 import { viewHandlers } from "./views.js";
 
 export interface LifecycleOptions extends AuthorityOptions {
   readonly genesis: Genesis;
+  readonly prepareSequel?: PrepareSequel;
 }
 
 export interface Lifecycle extends Endpoint<typeof LifecycleService> {
@@ -55,9 +60,8 @@ export async function createLifecycle(options: LifecycleOptions): Promise<Lifecy
     handlers: {
       ...viewHandlers(authority, now),
       async submit(request, caller) {
-        const applied = await submit(authority, request, caller);
-        if (!applied.ok) return { rejection: applied.error };
-        return { position: applied.value.position, repeated: applied.value.repeated };
+        const applied = await submit(authority, request, caller, options);
+        return applied.ok ? applied.value : { rejection: applied.error };
       },
       readLog: ({ after, hash }) => readChanges(database, positionOf(after), hash),
       getPackage: (request) => capabilityFiles(authority, database, request),
@@ -67,6 +71,12 @@ export async function createLifecycle(options: LifecycleOptions): Promise<Lifecy
       },
     },
   };
+}
+
+export async function startLifecycle(context: ServiceContext, genesis: Genesis): Promise<RunningService> {
+  const prepareSequel = new CallActs(context).prepare;
+  const lifecycle = await createLifecycle({ ...context, database: await context.database(), genesis, prepareSequel });
+  return { endpoints: [lifecycle, guardedInspection(lifecycle.authority, context.stub("journal", InspectionService))] };
 }
 
 async function begin(authority: AuthorityLog, genesis: Genesis): Promise<void> {

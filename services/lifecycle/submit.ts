@@ -1,10 +1,11 @@
-import { signerFault } from "../../core/authority/decide.js";
-import { readAct, type AuthenticAct } from "../../core/authority/read-act.js";
+import { actLifeMs, signerFault } from "../../core/authority/decide.js";
+import { readAct } from "../../core/authority/read-act.js";
 import { verifyPackage } from "../../core/package/verify.js";
 import { fail, ok, type Result } from "../../core/result.js";
 import type { SubmitRequest } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import type { Principal } from "../../wire/token.js";
 import type { Applied, AuthorityLog } from "./authority-log.js";
+import type { CallEffect, PrepareSequel } from "./call-acts.js";
 
 const actBytesMax = 2 * 1024 * 1024;
 /** Enough to carry a recovery. Reading more for a stranger would be work that nobody asked for. */
@@ -14,7 +15,8 @@ export async function submit(
   authority: AuthorityLog,
   request: Pick<SubmitRequest, "act" | "package">,
   caller: Principal,
-): Promise<Result<Applied & { readonly act: AuthenticAct }>> {
+  { prepareSequel, now }: { readonly prepareSequel?: PrepareSequel | undefined; readonly now: () => number },
+): Promise<Result<Applied & { readonly calls: CallEffect[] }>> {
   const snapshot = await authority.current();
   const role = snapshot.roles.get(caller.key)?.kind;
   const bytesMax = role === "operator" || role === "staff" ? actBytesMax : strangersActBytesMax;
@@ -29,8 +31,13 @@ export async function submit(
   const brought = !fault && act.body.kind === "import-package" && request.package !== "";
   const imported = brought ? verifyPackage(request.package) : ok(undefined);
   if (!imported.ok) return imported;
+
+  // A fresh act may be resent to finish what a crash cut short. An old one must not reach calls that came later.
+  const sequel = fault || now() > act.signedAtMs + actLifeMs ? undefined : await prepareSequel?.(snapshot, act);
+  if (sequel?.ok === false && !(await authority.holds(act))) return sequel;
   const applied = await authority.append(act, imported.value);
-  return applied.ok ? ok({ ...applied.value, act }) : applied;
+  if (!applied.ok) return applied;
+  return ok({ ...applied.value, calls: sequel?.ok ? await sequel.value(applied.value.position) : [] });
 }
 
 const mayHaveSigned = new Set<string | undefined>(["node", "operator", "recovery", "staff"]);

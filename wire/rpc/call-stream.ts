@@ -32,6 +32,8 @@ interface Waiter<Answer> {
 
 /** The calling side of one batched stream. It never sends a call twice. */
 export class CallStream<Call, Answer extends { readonly tag: number }> {
+  /** Resolves when no call on the stream awaits an answer any more. */
+  readonly ended: Promise<void>;
   readonly #outbox: Batcher<Tagged<Call>>;
   readonly #waiters = new Map<number, Waiter<Answer>>();
   readonly #responses: ResponseStream<AnswerBatch<Answer>>;
@@ -59,7 +61,7 @@ export class CallStream<Call, Answer extends { readonly tag: number }> {
     this.#outbox = outbox;
     this.#responses = responses;
     this.#onRetired = onRetired;
-    void this.#read();
+    this.ended = this.#read();
   }
 
   /** False once another stream must be opened for new calls. */

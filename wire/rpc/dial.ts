@@ -1,6 +1,14 @@
 import type { DescMethod, DescService } from "@bufbuild/protobuf";
-import { Client, credentials, Metadata, type ChannelOptions, type ServiceError } from "@grpc/grpc-js";
 import { parseAddress } from "../../core/address.js";
+import {
+  Client,
+  connectivityState,
+  credentials,
+  Metadata,
+  type ClientUnaryCall,
+  type ChannelOptions,
+  type ServiceError,
+} from "@grpc/grpc-js";
 import { credentialSource, type Credential, type Peer } from "../credential.js";
 import type { Identity } from "../token.js";
 import type { ResponseStream, Stub } from "./endpoint.js";
@@ -23,6 +31,12 @@ export interface DialOptions extends DialSecurity {
 
 export interface Connection {
   stub<S extends DescService>(service: S): Stub<S>;
+  isConnected(): boolean;
+  /** Keeps the connection up, and reports each time that it is made or fails. */
+  watch(listener: (connected: boolean) => void): void;
+  /** Cancels the unary calls under way. */
+  cancelCalls(): void;
+  /** Calls under way may finish. */
   close(): void;
 }
 
@@ -57,13 +71,16 @@ export function dial({ address, identity, peer, ca, meshTls = false }: DialOptio
   });
   const credential = credentialSource(identity, peer);
 
+  const channel = client.getChannel();
+  const underWay = new Set<ClientUnaryCall>();
+
   const bind = (method: DescMethod) => {
     const definition = grpcMethod(method);
     return async (request: never, { timeoutMs = defaultTimeoutMs } = {}) => {
       try {
         return definition.requestStream
           ? await openStream(client, definition, await credential(), request)
-          : await callUnary(client, definition, await credential(), request, timeoutMs);
+          : await callUnary(client, definition, await credential(), request, timeoutMs, underWay);
       } catch (error) {
         throw toNoAnswer(error);
       }
@@ -72,6 +89,14 @@ export function dial({ address, identity, peer, ca, meshTls = false }: DialOptio
   return {
     stub: <S extends DescService>(service: S) =>
       Object.fromEntries(service.methods.map((method) => [method.localName, bind(method)])) as Stub<S>,
+    isConnected: () => channel.getConnectivityState(false) === connectivityState.READY,
+    watch: function watch(listener) {
+      const state = channel.getConnectivityState(true);
+      if (state === connectivityState.SHUTDOWN) return;
+      if (state !== connectivityState.CONNECTING) listener(state === connectivityState.READY);
+      channel.watchConnectivityState(state, Number.POSITIVE_INFINITY, () => watch(listener));
+    },
+    cancelCalls: () => underWay.forEach((call) => call.cancel()),
     close: () => client.close(),
   };
 }
@@ -90,21 +115,26 @@ async function callUnary(
   credential: Credential,
   request: object,
   timeoutMs: number,
+  underWay: Set<ClientUnaryCall>,
 ): Promise<object | undefined> {
   let proof: string | undefined;
   const response = await new Promise<object | undefined>((resolve, reject) => {
     const options = { deadline: Date.now() + timeoutMs };
-    client
-      .makeUnaryRequest(
-        path,
-        requestSerialize,
-        responseDeserialize,
-        request,
-        headersOf(credential),
-        options,
-        (error, value) => (error ? reject(error) : resolve(value)),
-      )
-      .on("metadata", (headers) => (proof = headers.get(proofHeader)[0]?.toString()));
+    const settle = (error: ServiceError | null, value?: object): void => {
+      underWay.delete(call);
+      if (error) reject(error);
+      else resolve(value);
+    };
+    const call = client.makeUnaryRequest(
+      path,
+      requestSerialize,
+      responseDeserialize,
+      request,
+      headersOf(credential),
+      options,
+      settle,
+    );
+    underWay.add(call.on("metadata", (headers) => (proof = headers.get(proofHeader)[0]?.toString())));
   });
   await credential.checkProof(proof);
   return response;

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file onceward/v1/lifecycle.proto.
  */
 export const file_onceward_v1_lifecycle: GenFile = /*@__PURE__*/
-  fileDesc("ChtvbmNld2FyZC92MS9saWZlY3ljbGUucHJvdG8SC29uY2V3YXJkLnYxIi0KDVN1Ym1pdFJlcXVlc3QSCwoDYWN0GAEgASgJEg8KB3BhY2thZ2UYAiABKAkiRwoOU3VibWl0UmVzcG9uc2USEAoIcG9zaXRpb24YASABKAESEQoJcmVqZWN0aW9uGAIgASgJEhAKCHJlcGVhdGVkGAMgASgIIi0KDlJlYWRMb2dSZXF1ZXN0Eg0KBWFmdGVyGAEgASgBEgwKBGhhc2gYAiABKAkiUwoITG9nRW50cnkSEAoIcG9zaXRpb24YASABKAESDAoEaGFzaBgCIAEoCRIWCg5yZWNvcmRlZF9hdF9tcxgDIAEoARIPCgdjaGFuZ2VzGAQgASgJIkcKD1JlYWRMb2dSZXNwb25zZRImCgdlbnRyaWVzGAEgAygLMhUub25jZXdhcmQudjEuTG9nRW50cnkSDAoEaGVhZBgCIAEoASJCChFHZXRQYWNrYWdlUmVxdWVzdBIWCg5wYWNrYWdlX2RpZ2VzdBgBIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAIgASgJIkUKEkdldFBhY2thZ2VSZXNwb25zZRIQCghjb250cmFjdBgBIAEoCRIPCgdtZW1iZXJzGAIgASgJEgwKBGZsb3cYAyABKAkiIQoQRXhwb3J0TG9nUmVxdWVzdBINCgVhZnRlchgBIAEoASIyChFFeHBvcnRMb2dSZXNwb25zZRIPCgdlbnRyaWVzGAEgAygJEgwKBGhlYWQYAiABKAEiEAoOR2V0SG9zdFJlcXVlc3QiOAoKU2lnbmVySW5mbxILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIPCgd0cnVzdGVkGAMgASgIIkgKCVN0YWZmSW5mbxILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZyaWdodHMYAyADKAkSEAoIb3JwaGFuZWQYBCABKAgixwEKD0dldEhvc3RSZXNwb25zZRIMCgRub2RlGAEgASgJEhAKCG9wZXJhdG9yGAIgASgJEhAKCHJlY292ZXJ5GAMgASgJEhEKCXNhZmVfbW9kZRgEIAEoCBIQCghwb3NpdGlvbhgFIAEoARIMCgRoYXNoGAYgASgJEigKB3NpZ25lcnMYByADKAsyFy5vbmNld2FyZC52MS5TaWduZXJJbmZvEiUKBXN0YWZmGAggAygLMhYub25jZXdhcmQudjEuU3RhZmZJbmZvIiUKBFBhZ2USDgoGb2Zmc2V0GAEgASgNEg0KBWxpbWl0GAIgASgNIjYKE0xpc3RQYWNrYWdlc1JlcXVlc3QSHwoEcGFnZRgBIAEoCzIRLm9uY2V3YXJkLnYxLlBhZ2UimwEKC1BhY2thZ2VJbmZvEgsKA2tleRgBIAEoCRIMCgRuYW1lGAIgASgJEhMKC3NpZ25lcl9uYW1lGAMgASgJEg8KB3ZlcnNpb24YBCABKAkSDgoGZGlnZXN0GAUgASgJEhIKCmdlbmVyYXRpb24YBiABKA0SDQoFY2F1c2UYByABKAkSGAoQY2FwYWJpbGl0eV9uYW1lcxgIIAMoCSJRChRMaXN0UGFja2FnZXNSZXNwb25zZRIqCghwYWNrYWdlcxgBIAMoCzIYLm9uY2V3YXJkLnYxLlBhY2thZ2VJbmZvEg0KBXRvdGFsGAIgASgNIiIKElZpZXdQYWNrYWdlUmVxdWVzdBIMCgRuYW1lGAEgASgJIiMKE1ZpZXdQYWNrYWdlUmVzcG9uc2USDAoEdmlldxgBIAEoCSIlChVGaW5kQ2FwYWJpbGl0eVJlcXVlc3QSDAoEbmFtZRgBIAEoCSKCAQoWRmluZENhcGFiaWxpdHlSZXNwb25zZRIVCg1jYXBhYmlsaXR5X2lkGAEgASgJEhcKD2NvbnRyYWN0X2RpZ2VzdBgCIAEoCRITCgtwYWNrYWdlX2tleRgDIAEoCRIUCgxjb21wb25lbnRfaWQYBCABKAkSDQoFc2NvcGUYBSABKAkiOgoVUGxhbkFjdGl2YXRpb25SZXF1ZXN0EhAKCHJldmlzaW9uGAEgASgJEg8KB2Nob2ljZXMYAiABKAkiKQoWUGxhbkFjdGl2YXRpb25SZXNwb25zZRIPCgdwcmV2aWV3GAEgASgJIiMKE1BsYW5Sb2xsYmFja1JlcXVlc3QSDAoEbmFtZRgBIAEoCSInChRQbGFuUm9sbGJhY2tSZXNwb25zZRIPCgdwcmV2aWV3GAEgASgJIkEKC0dyYW50RmlsdGVyEhUKDWNhcGFiaWxpdHlfaWQYASABKAkSDAoEbmFtZRgCIAEoCRINCgVzdGF0ZRgDIAEoCSKtAQoJR3JhbnRJbmZvEgoKAmlkGAEgASgJEg4KBmhvbGRlchgCIAEoCRINCgVsYWJlbBgDIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAQgASgJEhcKD2NvbnRyYWN0X2RpZ2VzdBgFIAEoCRINCgVzdGF0ZRgGIAEoCRIVCg1leHBpcmVzX2F0X21zGAcgASgBEhAKCHBvc2l0aW9uGAggASgBEg0KBXNjb3BlGAkgASgJIlwKD0xpc3RVc2VzUmVxdWVzdBIoCgZmaWx0ZXIYASABKAsyGC5vbmNld2FyZC52MS5HcmFudEZpbHRlchIfCgRwYWdlGAIgASgLMhEub25jZXdhcmQudjEuUGFnZSJHChBMaXN0VXNlc1Jlc3BvbnNlEiQKBHVzZXMYASADKAsyFi5vbmNld2FyZC52MS5HcmFudEluZm8SDQoFdG90YWwYAiABKA0iYQoUTGlzdFBhc3Nwb3J0c1JlcXVlc3QSKAoGZmlsdGVyGAEgASgLMhgub25jZXdhcmQudjEuR3JhbnRGaWx0ZXISHwoEcGFnZRgCIAEoCzIRLm9uY2V3YXJkLnYxLlBhZ2UiUQoVTGlzdFBhc3Nwb3J0c1Jlc3BvbnNlEikKCXBhc3Nwb3J0cxgBIAMoCzIWLm9uY2V3YXJkLnYxLkdyYW50SW5mbxINCgV0b3RhbBgCIAEoDTLPBwoQTGlmZWN5Y2xlU2VydmljZRJBCgZTdWJtaXQSGi5vbmNld2FyZC52MS5TdWJtaXRSZXF1ZXN0Ghsub25jZXdhcmQudjEuU3VibWl0UmVzcG9uc2USRAoHUmVhZExvZxIbLm9uY2V3YXJkLnYxLlJlYWRMb2dSZXF1ZXN0Ghwub25jZXdhcmQudjEuUmVhZExvZ1Jlc3BvbnNlEk0KCkdldFBhY2thZ2USHi5vbmNld2FyZC52MS5HZXRQYWNrYWdlUmVxdWVzdBofLm9uY2V3YXJkLnYxLkdldFBhY2thZ2VSZXNwb25zZRJKCglFeHBvcnRMb2cSHS5vbmNld2FyZC52MS5FeHBvcnRMb2dSZXF1ZXN0Gh4ub25jZXdhcmQudjEuRXhwb3J0TG9nUmVzcG9uc2USRAoHR2V0SG9zdBIbLm9uY2V3YXJkLnYxLkdldEhvc3RSZXF1ZXN0Ghwub25jZXdhcmQudjEuR2V0SG9zdFJlc3BvbnNlElMKDExpc3RQYWNrYWdlcxIgLm9uY2V3YXJkLnYxLkxpc3RQYWNrYWdlc1JlcXVlc3QaIS5vbmNld2FyZC52MS5MaXN0UGFja2FnZXNSZXNwb25zZRJQCgtWaWV3UGFja2FnZRIfLm9uY2V3YXJkLnYxLlZpZXdQYWNrYWdlUmVxdWVzdBogLm9uY2V3YXJkLnYxLlZpZXdQYWNrYWdlUmVzcG9uc2USWQoORmluZENhcGFiaWxpdHkSIi5vbmNld2FyZC52MS5GaW5kQ2FwYWJpbGl0eVJlcXVlc3QaIy5vbmNld2FyZC52MS5GaW5kQ2FwYWJpbGl0eVJlc3BvbnNlElkKDlBsYW5BY3RpdmF0aW9uEiIub25jZXdhcmQudjEuUGxhbkFjdGl2YXRpb25SZXF1ZXN0GiMub25jZXdhcmQudjEuUGxhbkFjdGl2YXRpb25SZXNwb25zZRJTCgxQbGFuUm9sbGJhY2sSIC5vbmNld2FyZC52MS5QbGFuUm9sbGJhY2tSZXF1ZXN0GiEub25jZXdhcmQudjEuUGxhblJvbGxiYWNrUmVzcG9uc2USRwoITGlzdFVzZXMSHC5vbmNld2FyZC52MS5MaXN0VXNlc1JlcXVlc3QaHS5vbmNld2FyZC52MS5MaXN0VXNlc1Jlc3BvbnNlElYKDUxpc3RQYXNzcG9ydHMSIS5vbmNld2FyZC52MS5MaXN0UGFzc3BvcnRzUmVxdWVzdBoiLm9uY2V3YXJkLnYxLkxpc3RQYXNzcG9ydHNSZXNwb25zZWIGcHJvdG8z");
+  fileDesc("ChtvbmNld2FyZC92MS9saWZlY3ljbGUucHJvdG8SC29uY2V3YXJkLnYxIi0KDVN1Ym1pdFJlcXVlc3QSCwoDYWN0GAEgASgJEg8KB3BhY2thZ2UYAiABKAkibwoOU3VibWl0UmVzcG9uc2USEAoIcG9zaXRpb24YASABKAESEQoJcmVqZWN0aW9uGAIgASgJEhAKCHJlcGVhdGVkGAMgASgIEiYKBWNhbGxzGAQgAygLMhcub25jZXdhcmQudjEuQ2FsbEVmZmVjdCJUCgpDYWxsRWZmZWN0Eg4KBmNhbGxlchgBIAEoCRIVCg1pbnZvY2F0aW9uX2lkGAIgASgJEg0KBXN0YXRlGAMgASgJEhAKCG9ic3RhY2xlGAQgASgJIi0KDlJlYWRMb2dSZXF1ZXN0Eg0KBWFmdGVyGAEgASgBEgwKBGhhc2gYAiABKAkiUwoITG9nRW50cnkSEAoIcG9zaXRpb24YASABKAESDAoEaGFzaBgCIAEoCRIWCg5yZWNvcmRlZF9hdF9tcxgDIAEoARIPCgdjaGFuZ2VzGAQgASgJIkcKD1JlYWRMb2dSZXNwb25zZRImCgdlbnRyaWVzGAEgAygLMhUub25jZXdhcmQudjEuTG9nRW50cnkSDAoEaGVhZBgCIAEoASJCChFHZXRQYWNrYWdlUmVxdWVzdBIWCg5wYWNrYWdlX2RpZ2VzdBgBIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAIgASgJIkUKEkdldFBhY2thZ2VSZXNwb25zZRIQCghjb250cmFjdBgBIAEoCRIPCgdtZW1iZXJzGAIgASgJEgwKBGZsb3cYAyABKAkiIQoQRXhwb3J0TG9nUmVxdWVzdBINCgVhZnRlchgBIAEoASIyChFFeHBvcnRMb2dSZXNwb25zZRIPCgdlbnRyaWVzGAEgAygJEgwKBGhlYWQYAiABKAEiEAoOR2V0SG9zdFJlcXVlc3QiOAoKU2lnbmVySW5mbxILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIPCgd0cnVzdGVkGAMgASgIIkgKCVN0YWZmSW5mbxILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZyaWdodHMYAyADKAkSEAoIb3JwaGFuZWQYBCABKAgixwEKD0dldEhvc3RSZXNwb25zZRIMCgRub2RlGAEgASgJEhAKCG9wZXJhdG9yGAIgASgJEhAKCHJlY292ZXJ5GAMgASgJEhEKCXNhZmVfbW9kZRgEIAEoCBIQCghwb3NpdGlvbhgFIAEoARIMCgRoYXNoGAYgASgJEigKB3NpZ25lcnMYByADKAsyFy5vbmNld2FyZC52MS5TaWduZXJJbmZvEiUKBXN0YWZmGAggAygLMhYub25jZXdhcmQudjEuU3RhZmZJbmZvIiUKBFBhZ2USDgoGb2Zmc2V0GAEgASgNEg0KBWxpbWl0GAIgASgNIjYKE0xpc3RQYWNrYWdlc1JlcXVlc3QSHwoEcGFnZRgBIAEoCzIRLm9uY2V3YXJkLnYxLlBhZ2UimwEKC1BhY2thZ2VJbmZvEgsKA2tleRgBIAEoCRIMCgRuYW1lGAIgASgJEhMKC3NpZ25lcl9uYW1lGAMgASgJEg8KB3ZlcnNpb24YBCABKAkSDgoGZGlnZXN0GAUgASgJEhIKCmdlbmVyYXRpb24YBiABKA0SDQoFY2F1c2UYByABKAkSGAoQY2FwYWJpbGl0eV9uYW1lcxgIIAMoCSJRChRMaXN0UGFja2FnZXNSZXNwb25zZRIqCghwYWNrYWdlcxgBIAMoCzIYLm9uY2V3YXJkLnYxLlBhY2thZ2VJbmZvEg0KBXRvdGFsGAIgASgNIiIKElZpZXdQYWNrYWdlUmVxdWVzdBIMCgRuYW1lGAEgASgJIiMKE1ZpZXdQYWNrYWdlUmVzcG9uc2USDAoEdmlldxgBIAEoCSIlChVGaW5kQ2FwYWJpbGl0eVJlcXVlc3QSDAoEbmFtZRgBIAEoCSKCAQoWRmluZENhcGFiaWxpdHlSZXNwb25zZRIVCg1jYXBhYmlsaXR5X2lkGAEgASgJEhcKD2NvbnRyYWN0X2RpZ2VzdBgCIAEoCRITCgtwYWNrYWdlX2tleRgDIAEoCRIUCgxjb21wb25lbnRfaWQYBCABKAkSDQoFc2NvcGUYBSABKAkiOgoVUGxhbkFjdGl2YXRpb25SZXF1ZXN0EhAKCHJldmlzaW9uGAEgASgJEg8KB2Nob2ljZXMYAiABKAkiKQoWUGxhbkFjdGl2YXRpb25SZXNwb25zZRIPCgdwcmV2aWV3GAEgASgJIiMKE1BsYW5Sb2xsYmFja1JlcXVlc3QSDAoEbmFtZRgBIAEoCSInChRQbGFuUm9sbGJhY2tSZXNwb25zZRIPCgdwcmV2aWV3GAEgASgJIkEKC0dyYW50RmlsdGVyEhUKDWNhcGFiaWxpdHlfaWQYASABKAkSDAoEbmFtZRgCIAEoCRINCgVzdGF0ZRgDIAEoCSKtAQoJR3JhbnRJbmZvEgoKAmlkGAEgASgJEg4KBmhvbGRlchgCIAEoCRINCgVsYWJlbBgDIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAQgASgJEhcKD2NvbnRyYWN0X2RpZ2VzdBgFIAEoCRINCgVzdGF0ZRgGIAEoCRIVCg1leHBpcmVzX2F0X21zGAcgASgBEhAKCHBvc2l0aW9uGAggASgBEg0KBXNjb3BlGAkgASgJIlwKD0xpc3RVc2VzUmVxdWVzdBIoCgZmaWx0ZXIYASABKAsyGC5vbmNld2FyZC52MS5HcmFudEZpbHRlchIfCgRwYWdlGAIgASgLMhEub25jZXdhcmQudjEuUGFnZSJHChBMaXN0VXNlc1Jlc3BvbnNlEiQKBHVzZXMYASADKAsyFi5vbmNld2FyZC52MS5HcmFudEluZm8SDQoFdG90YWwYAiABKA0iYQoUTGlzdFBhc3Nwb3J0c1JlcXVlc3QSKAoGZmlsdGVyGAEgASgLMhgub25jZXdhcmQudjEuR3JhbnRGaWx0ZXISHwoEcGFnZRgCIAEoCzIRLm9uY2V3YXJkLnYxLlBhZ2UiUQoVTGlzdFBhc3Nwb3J0c1Jlc3BvbnNlEikKCXBhc3Nwb3J0cxgBIAMoCzIWLm9uY2V3YXJkLnYxLkdyYW50SW5mbxINCgV0b3RhbBgCIAEoDTLPBwoQTGlmZWN5Y2xlU2VydmljZRJBCgZTdWJtaXQSGi5vbmNld2FyZC52MS5TdWJtaXRSZXF1ZXN0Ghsub25jZXdhcmQudjEuU3VibWl0UmVzcG9uc2USRAoHUmVhZExvZxIbLm9uY2V3YXJkLnYxLlJlYWRMb2dSZXF1ZXN0Ghwub25jZXdhcmQudjEuUmVhZExvZ1Jlc3BvbnNlEk0KCkdldFBhY2thZ2USHi5vbmNld2FyZC52MS5HZXRQYWNrYWdlUmVxdWVzdBofLm9uY2V3YXJkLnYxLkdldFBhY2thZ2VSZXNwb25zZRJKCglFeHBvcnRMb2cSHS5vbmNld2FyZC52MS5FeHBvcnRMb2dSZXF1ZXN0Gh4ub25jZXdhcmQudjEuRXhwb3J0TG9nUmVzcG9uc2USRAoHR2V0SG9zdBIbLm9uY2V3YXJkLnYxLkdldEhvc3RSZXF1ZXN0Ghwub25jZXdhcmQudjEuR2V0SG9zdFJlc3BvbnNlElMKDExpc3RQYWNrYWdlcxIgLm9uY2V3YXJkLnYxLkxpc3RQYWNrYWdlc1JlcXVlc3QaIS5vbmNld2FyZC52MS5MaXN0UGFja2FnZXNSZXNwb25zZRJQCgtWaWV3UGFja2FnZRIfLm9uY2V3YXJkLnYxLlZpZXdQYWNrYWdlUmVxdWVzdBogLm9uY2V3YXJkLnYxLlZpZXdQYWNrYWdlUmVzcG9uc2USWQoORmluZENhcGFiaWxpdHkSIi5vbmNld2FyZC52MS5GaW5kQ2FwYWJpbGl0eVJlcXVlc3QaIy5vbmNld2FyZC52MS5GaW5kQ2FwYWJpbGl0eVJlc3BvbnNlElkKDlBsYW5BY3RpdmF0aW9uEiIub25jZXdhcmQudjEuUGxhbkFjdGl2YXRpb25SZXF1ZXN0GiMub25jZXdhcmQudjEuUGxhbkFjdGl2YXRpb25SZXNwb25zZRJTCgxQbGFuUm9sbGJhY2sSIC5vbmNld2FyZC52MS5QbGFuUm9sbGJhY2tSZXF1ZXN0GiEub25jZXdhcmQudjEuUGxhblJvbGxiYWNrUmVzcG9uc2USRwoITGlzdFVzZXMSHC5vbmNld2FyZC52MS5MaXN0VXNlc1JlcXVlc3QaHS5vbmNld2FyZC52MS5MaXN0VXNlc1Jlc3BvbnNlElYKDUxpc3RQYXNzcG9ydHMSIS5vbmNld2FyZC52MS5MaXN0UGFzc3BvcnRzUmVxdWVzdBoiLm9uY2V3YXJkLnYxLkxpc3RQYXNzcG9ydHNSZXNwb25zZWIGcHJvdG8z");
 
 /**
  * An act. Its signature is its authority, so any key may carry it.
@@ -66,6 +66,13 @@ export type SubmitResponse = Message<"onceward.v1.SubmitResponse"> & {
    * @generated from field: bool repeated = 3;
    */
   repeated: boolean;
+
+  /**
+   * After an act about calls: where each now stands.
+   *
+   * @generated from field: repeated onceward.v1.CallEffect calls = 4;
+   */
+  calls: CallEffect[];
 };
 
 /**
@@ -74,6 +81,42 @@ export type SubmitResponse = Message<"onceward.v1.SubmitResponse"> & {
  */
 export const SubmitResponseSchema: GenMessage<SubmitResponse> = /*@__PURE__*/
   messageDesc(file_onceward_v1_lifecycle, 1);
+
+/**
+ * Where a call stands after an act about it.
+ *
+ * @generated from message onceward.v1.CallEffect
+ */
+export type CallEffect = Message<"onceward.v1.CallEffect"> & {
+  /**
+   * @generated from field: string caller = 1;
+   */
+  caller: string;
+
+  /**
+   * @generated from field: string invocation_id = 2;
+   */
+  invocationId: string;
+
+  /**
+   * @generated from field: string state = 3;
+   */
+  state: string;
+
+  /**
+   * Empty when the act did what it asked.
+   *
+   * @generated from field: string obstacle = 4;
+   */
+  obstacle: string;
+};
+
+/**
+ * Describes the message onceward.v1.CallEffect.
+ * Use `create(CallEffectSchema)` to create a new message.
+ */
+export const CallEffectSchema: GenMessage<CallEffect> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_lifecycle, 2);
 
 /**
  * Where the reader has got to.
@@ -99,7 +142,7 @@ export type ReadLogRequest = Message<"onceward.v1.ReadLogRequest"> & {
  * Use `create(ReadLogRequestSchema)` to create a new message.
  */
 export const ReadLogRequestSchema: GenMessage<ReadLogRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 2);
+  messageDesc(file_onceward_v1_lifecycle, 3);
 
 /**
  * An entry without its act.
@@ -135,7 +178,7 @@ export type LogEntry = Message<"onceward.v1.LogEntry"> & {
  * Use `create(LogEntrySchema)` to create a new message.
  */
 export const LogEntrySchema: GenMessage<LogEntry> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 3);
+  messageDesc(file_onceward_v1_lifecycle, 4);
 
 /**
  * The next few megabytes of the log.
@@ -161,7 +204,7 @@ export type ReadLogResponse = Message<"onceward.v1.ReadLogResponse"> & {
  * Use `create(ReadLogResponseSchema)` to create a new message.
  */
 export const ReadLogResponseSchema: GenMessage<ReadLogResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 4);
+  messageDesc(file_onceward_v1_lifecycle, 5);
 
 /**
  * One capability of one revision, which may since have been replaced or revoked.
@@ -185,7 +228,7 @@ export type GetPackageRequest = Message<"onceward.v1.GetPackageRequest"> & {
  * Use `create(GetPackageRequestSchema)` to create a new message.
  */
 export const GetPackageRequestSchema: GenMessage<GetPackageRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 5);
+  messageDesc(file_onceward_v1_lifecycle, 6);
 
 /**
  * The files of that capability, and of no other.
@@ -220,7 +263,7 @@ export type GetPackageResponse = Message<"onceward.v1.GetPackageResponse"> & {
  * Use `create(GetPackageResponseSchema)` to create a new message.
  */
 export const GetPackageResponseSchema: GenMessage<GetPackageResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 6);
+  messageDesc(file_onceward_v1_lifecycle, 7);
 
 /**
  * Where the export has got to.
@@ -239,7 +282,7 @@ export type ExportLogRequest = Message<"onceward.v1.ExportLogRequest"> & {
  * Use `create(ExportLogRequestSchema)` to create a new message.
  */
 export const ExportLogRequestSchema: GenMessage<ExportLogRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 7);
+  messageDesc(file_onceward_v1_lifecycle, 8);
 
 /**
  * The next few megabytes of the log.
@@ -265,7 +308,7 @@ export type ExportLogResponse = Message<"onceward.v1.ExportLogResponse"> & {
  * Use `create(ExportLogResponseSchema)` to create a new message.
  */
 export const ExportLogResponseSchema: GenMessage<ExportLogResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 8);
+  messageDesc(file_onceward_v1_lifecycle, 9);
 
 /**
  * Asks about the host.
@@ -280,7 +323,7 @@ export type GetHostRequest = Message<"onceward.v1.GetHostRequest"> & {
  * Use `create(GetHostRequestSchema)` to create a new message.
  */
 export const GetHostRequestSchema: GenMessage<GetHostRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 9);
+  messageDesc(file_onceward_v1_lifecycle, 10);
 
 /**
  * A key whose packages the host has been told to trust.
@@ -309,7 +352,7 @@ export type SignerInfo = Message<"onceward.v1.SignerInfo"> & {
  * Use `create(SignerInfoSchema)` to create a new message.
  */
 export const SignerInfoSchema: GenMessage<SignerInfo> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 10);
+  messageDesc(file_onceward_v1_lifecycle, 11);
 
 /**
  * A member of staff.
@@ -345,7 +388,7 @@ export type StaffInfo = Message<"onceward.v1.StaffInfo"> & {
  * Use `create(StaffInfoSchema)` to create a new message.
  */
 export const StaffInfoSchema: GenMessage<StaffInfo> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 11);
+  messageDesc(file_onceward_v1_lifecycle, 12);
 
 /**
  * The host's keys and the head of its log.
@@ -399,7 +442,7 @@ export type GetHostResponse = Message<"onceward.v1.GetHostResponse"> & {
  * Use `create(GetHostResponseSchema)` to create a new message.
  */
 export const GetHostResponseSchema: GenMessage<GetHostResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 12);
+  messageDesc(file_onceward_v1_lifecycle, 13);
 
 /**
  * A part of a list.
@@ -425,7 +468,7 @@ export type Page = Message<"onceward.v1.Page"> & {
  * Use `create(PageSchema)` to create a new message.
  */
 export const PageSchema: GenMessage<Page> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 13);
+  messageDesc(file_onceward_v1_lifecycle, 14);
 
 /**
  * Asks for the packages.
@@ -444,7 +487,7 @@ export type ListPackagesRequest = Message<"onceward.v1.ListPackagesRequest"> & {
  * Use `create(ListPackagesRequestSchema)` to create a new message.
  */
 export const ListPackagesRequestSchema: GenMessage<ListPackagesRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 14);
+  messageDesc(file_onceward_v1_lifecycle, 15);
 
 /**
  * A package at the revision that its view shows.
@@ -504,7 +547,7 @@ export type PackageInfo = Message<"onceward.v1.PackageInfo"> & {
  * Use `create(PackageInfoSchema)` to create a new message.
  */
 export const PackageInfoSchema: GenMessage<PackageInfo> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 15);
+  messageDesc(file_onceward_v1_lifecycle, 16);
 
 /**
  * Some of `total` packages.
@@ -528,7 +571,7 @@ export type ListPackagesResponse = Message<"onceward.v1.ListPackagesResponse"> &
  * Use `create(ListPackagesResponseSchema)` to create a new message.
  */
 export const ListPackagesResponseSchema: GenMessage<ListPackagesResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 16);
+  messageDesc(file_onceward_v1_lifecycle, 17);
 
 /**
  * Names a package. An unknown or ambiguous name fails with `not_found`.
@@ -549,7 +592,7 @@ export type ViewPackageRequest = Message<"onceward.v1.ViewPackageRequest"> & {
  * Use `create(ViewPackageRequestSchema)` to create a new message.
  */
 export const ViewPackageRequestSchema: GenMessage<ViewPackageRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 17);
+  messageDesc(file_onceward_v1_lifecycle, 18);
 
 /**
  * The package.
@@ -570,7 +613,7 @@ export type ViewPackageResponse = Message<"onceward.v1.ViewPackageResponse"> & {
  * Use `create(ViewPackageResponseSchema)` to create a new message.
  */
 export const ViewPackageResponseSchema: GenMessage<ViewPackageResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 18);
+  messageDesc(file_onceward_v1_lifecycle, 19);
 
 /**
  * Names a capability. An unknown or ambiguous name fails with `not_found`.
@@ -591,7 +634,7 @@ export type FindCapabilityRequest = Message<"onceward.v1.FindCapabilityRequest">
  * Use `create(FindCapabilityRequestSchema)` to create a new message.
  */
 export const FindCapabilityRequestSchema: GenMessage<FindCapabilityRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 19);
+  messageDesc(file_onceward_v1_lifecycle, 20);
 
 /**
  * The capability, whether or not it is active.
@@ -630,7 +673,7 @@ export type FindCapabilityResponse = Message<"onceward.v1.FindCapabilityResponse
  * Use `create(FindCapabilityResponseSchema)` to create a new message.
  */
 export const FindCapabilityResponseSchema: GenMessage<FindCapabilityResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 20);
+  messageDesc(file_onceward_v1_lifecycle, 21);
 
 /**
  * A revision, and what the operator chose for it.
@@ -658,7 +701,7 @@ export type PlanActivationRequest = Message<"onceward.v1.PlanActivationRequest">
  * Use `create(PlanActivationRequestSchema)` to create a new message.
  */
 export const PlanActivationRequestSchema: GenMessage<PlanActivationRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 21);
+  messageDesc(file_onceward_v1_lifecycle, 22);
 
 /**
  * The draft.
@@ -679,7 +722,7 @@ export type PlanActivationResponse = Message<"onceward.v1.PlanActivationResponse
  * Use `create(PlanActivationResponseSchema)` to create a new message.
  */
 export const PlanActivationResponseSchema: GenMessage<PlanActivationResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 22);
+  messageDesc(file_onceward_v1_lifecycle, 23);
 
 /**
  * Names a package.
@@ -698,7 +741,7 @@ export type PlanRollbackRequest = Message<"onceward.v1.PlanRollbackRequest"> & {
  * Use `create(PlanRollbackRequestSchema)` to create a new message.
  */
 export const PlanRollbackRequestSchema: GenMessage<PlanRollbackRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 23);
+  messageDesc(file_onceward_v1_lifecycle, 24);
 
 /**
  * The draft.
@@ -719,7 +762,7 @@ export type PlanRollbackResponse = Message<"onceward.v1.PlanRollbackResponse"> &
  * Use `create(PlanRollbackResponseSchema)` to create a new message.
  */
 export const PlanRollbackResponseSchema: GenMessage<PlanRollbackResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 24);
+  messageDesc(file_onceward_v1_lifecycle, 25);
 
 /**
  * An empty field matches everything.
@@ -750,7 +793,7 @@ export type GrantFilter = Message<"onceward.v1.GrantFilter"> & {
  * Use `create(GrantFilterSchema)` to create a new message.
  */
 export const GrantFilterSchema: GenMessage<GrantFilter> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 25);
+  messageDesc(file_onceward_v1_lifecycle, 26);
 
 /**
  * A use or a passport.
@@ -819,7 +862,7 @@ export type GrantInfo = Message<"onceward.v1.GrantInfo"> & {
  * Use `create(GrantInfoSchema)` to create a new message.
  */
 export const GrantInfoSchema: GenMessage<GrantInfo> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 26);
+  messageDesc(file_onceward_v1_lifecycle, 27);
 
 /**
  * Asks for uses.
@@ -843,7 +886,7 @@ export type ListUsesRequest = Message<"onceward.v1.ListUsesRequest"> & {
  * Use `create(ListUsesRequestSchema)` to create a new message.
  */
 export const ListUsesRequestSchema: GenMessage<ListUsesRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 27);
+  messageDesc(file_onceward_v1_lifecycle, 28);
 
 /**
  * Some of the `total` uses that match.
@@ -867,7 +910,7 @@ export type ListUsesResponse = Message<"onceward.v1.ListUsesResponse"> & {
  * Use `create(ListUsesResponseSchema)` to create a new message.
  */
 export const ListUsesResponseSchema: GenMessage<ListUsesResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 28);
+  messageDesc(file_onceward_v1_lifecycle, 29);
 
 /**
  * Asks for passports.
@@ -891,7 +934,7 @@ export type ListPassportsRequest = Message<"onceward.v1.ListPassportsRequest"> &
  * Use `create(ListPassportsRequestSchema)` to create a new message.
  */
 export const ListPassportsRequestSchema: GenMessage<ListPassportsRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 29);
+  messageDesc(file_onceward_v1_lifecycle, 30);
 
 /**
  * Some of the `total` passports that match.
@@ -915,7 +958,7 @@ export type ListPassportsResponse = Message<"onceward.v1.ListPassportsResponse">
  * Use `create(ListPassportsResponseSchema)` to create a new message.
  */
 export const ListPassportsResponseSchema: GenMessage<ListPassportsResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 30);
+  messageDesc(file_onceward_v1_lifecycle, 31);
 
 /**
  * Keeps the authority log. Documents cross as JSON text, and times are milliseconds since 1970.

@@ -1,0 +1,118 @@
+import type { Denial } from "../authority/grant.js";
+import type { CompiledContract } from "../contract/compile.js";
+import { canonicalText } from "../json/canonical.js";
+import { parseCanonical, type CanonicalJson } from "../json/parse.js";
+import { valueAt } from "../json/pointer.js";
+import { describeProblem, type Json, type Problem } from "../json/value.js";
+import type { Capability } from "../package/summary.js";
+import { fail, ok, type Result } from "../result.js";
+import { fingerprint, invocationIdRule, isInvocationId, type InvokeRequest } from "./request.js";
+import { parseTimestamp } from "./timestamp.js";
+
+// The order of admission: `screenRequest`, then `authorize`, then `planCall`, then the journal's verdict as
+// `decideReplay` reads it.
+
+export interface AdmissionPolicy {
+  readonly replayWindowMs: number;
+  readonly clockSkewMs: number;
+  readonly recordRetentionMs: number;
+}
+
+export type Input = Result<CanonicalJson, Problem>;
+
+/** As written, so there is room for spacing and escapes around the largest canonical input. */
+const inputLengthMax = 4 * 1024 * 1024;
+const keptValueLengthMax = 1024;
+
+export const readInput = (text: string): Input =>
+  text.length > inputLengthMax
+    ? fail({ pointer: "", message: `the input is longer than ${inputLengthMax} characters` })
+    : parseCanonical(text);
+
+export const checkInvocationId = (id: string): Denial | undefined =>
+  isInvocationId(id) ? undefined : { refusal: "invalid-input", detail: `an invocation id is ${invocationIdRule}` };
+
+/** Gives `issued-at` in milliseconds. Only host-wide rules apply, so what it says reveals nothing that is installed. */
+export function screenRequest(request: InvokeRequest, policy: AdmissionPolicy, nowMs: number): Result<number, Denial> {
+  const malformed = checkInvocationId(request.invocationId);
+  if (malformed) return fail(malformed);
+  const issuedAtMs = parseTimestamp(request.issuedAt);
+  const stale = (detail: string): Result<never, Denial> => fail({ refusal: "stale-request", detail });
+  if (issuedAtMs === undefined) return stale("issued-at is not an RFC 3339 time");
+  if (issuedAtMs > nowMs + policy.clockSkewMs) return stale("issued-at is in the future: check the caller's clock");
+  return issuedAtMs < nowMs - policy.replayWindowMs
+    ? stale("issued-at is older than the replay window")
+    : ok(issuedAtMs);
+}
+
+/** What a start fixes for good. */
+export interface Terms {
+  readonly input: CanonicalJson;
+  readonly deadlineMs: number;
+  readonly protectedUntilMs: number;
+  /** JSON text, or empty. */
+  readonly keptInput: string;
+}
+
+export interface CallPlan {
+  /** Empty for input that has no canonical form, and so matches no record. */
+  readonly requestDigest: string;
+  /** An obstacle is only provisional, because a recorded outcome or a conflict outranks it. */
+  readonly terms: Result<Terms, Denial>;
+}
+
+export interface AuthorizedRequest {
+  readonly request: InvokeRequest;
+  readonly issuedAtMs: number;
+  readonly input: Input;
+  readonly capability: Capability;
+  readonly contract: CompiledContract;
+}
+
+/** The capability's own rules, which only a caller with a grant may run into. */
+export function planCall(authorized: AuthorizedRequest, policy: AdmissionPolicy, nowMs: number): CallPlan {
+  const { request, input } = authorized;
+  const requestDigest = input.ok ? fingerprint(request.target, request, input.value.text) : "";
+  return { requestDigest, terms: termsOf(authorized, policy, nowMs) };
+}
+
+function termsOf(
+  { request, issuedAtMs, input, capability, contract }: AuthorizedRequest,
+  policy: AdmissionPolicy,
+  nowMs: number,
+): Result<Terms, Denial> {
+  const windowMs = Math.min(capability.replayWindowMs, policy.replayWindowMs);
+  if (issuedAtMs < nowMs - windowMs) {
+    return fail({ refusal: "stale-request", detail: "issued-at is older than the capability's replay window" });
+  }
+  if (!input.ok) return fail({ refusal: "invalid-input", detail: describeProblem(input.error) });
+  const problem =
+    oversize(input.value.text, capability.budget.requestBytesMax) ?? contract.checkInput(input.value.value);
+  if (problem) return fail({ refusal: "invalid-input", detail: describeProblem(problem) });
+
+  const askedMs = parseTimestamp(request.deadline);
+  if (askedMs === undefined) return fail({ refusal: "deadline-exceeded", detail: "deadline is not an RFC 3339 time" });
+  if (askedMs <= nowMs) return fail({ refusal: "deadline-exceeded" });
+  return ok({
+    input: input.value,
+    deadlineMs: Math.min(askedMs, nowMs + capability.budget.timeoutMs),
+    protectedUntilMs: Math.max(issuedAtMs + windowMs + policy.clockSkewMs, nowMs + policy.recordRetentionMs),
+    keptInput: keptFields(input.value.value, capability.keptInput),
+  });
+}
+
+export function oversize(text: string, bytesMax: number): Problem | undefined {
+  const bytes = Buffer.byteLength(text);
+  return bytes > bytesMax ? { pointer: "", message: `it has ${bytes} bytes, and the limit is ${bytesMax}` } : undefined;
+}
+
+/** The named fields by pointer. A long value is left out, because it would not help a person to tell calls apart. */
+function keptFields(input: Json, pointers: readonly string[]): string {
+  if (pointers.length === 0) return "";
+  const members = pointers.flatMap((pointer) => {
+    const value = valueAt(input, pointer);
+    const text = value === undefined ? "" : canonicalText(value);
+    return text === "" || text.length > keptValueLengthMax ? [] : [`${JSON.stringify(pointer)}:${text}`];
+  });
+  return `{${members.join()}}`;
+}

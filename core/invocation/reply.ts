@@ -1,0 +1,30 @@
+import type { CompiledContract } from "../contract/compile.js";
+import { digestOfText } from "../json/canonical.js";
+import { describeProblem } from "../json/value.js";
+import type { Result } from "../result.js";
+import { oversize, readInput } from "./admission.js";
+import type { InvocationEvent } from "./outcome.js";
+
+/** An event, with what the journal stores beside it. */
+export interface Happening {
+  readonly event: InvocationEvent;
+  readonly output?: string | undefined;
+  readonly outputDigest?: string | undefined;
+  readonly note?: string | undefined;
+}
+
+/** What a provider's reply means. No output reaches the journal or a caller except through here. */
+export function judgeReply(
+  reply: Result<string>,
+  contract: Pick<CompiledContract, "checkOutput">,
+  responseBytesMax: number,
+): Happening {
+  if (!reply.ok) return { event: "no-outcome", note: reply.error };
+  const parsed = readInput(reply.value);
+  if (!parsed.ok) return { event: "output-violated", note: describeProblem(parsed.error) };
+  const { text, value } = parsed.value;
+  const problem = oversize(text, responseBytesMax) ?? contract.checkOutput(value);
+  return problem
+    ? { event: "output-violated", note: describeProblem(problem) }
+    : { event: "returned", output: text, outputDigest: digestOfText(text) };
+}

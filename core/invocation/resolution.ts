@@ -1,0 +1,31 @@
+import type { OverlayEntry, Snapshot } from "../authority/snapshot.js";
+import { mayResolve } from "../authority/standing.js";
+import type { DidKey } from "../identity/did-key.js";
+import type { RecoveryClass } from "../package/effects.js";
+import { operatorResolutions, type TerminalState } from "./outcome.js";
+import { abortableAtMs } from "./schedule.js";
+
+export interface Resolution {
+  readonly signer: DidKey;
+  readonly state: TerminalState;
+  readonly entry: OverlayEntry;
+  readonly record: { readonly recovery: string; readonly deadlineMs: number; readonly fenced: boolean };
+}
+
+/** Why a person may not resolve this unknown call so. */
+export function resolutionFault(
+  snapshot: Snapshot,
+  { signer, state, entry, record }: Resolution,
+  clockSkewMs: number,
+  nowMs: number,
+): string | undefined {
+  const allowed: readonly TerminalState[] = operatorResolutions[record.recovery as RecoveryClass];
+  if (allowed.length === 0) return `a call that is ${record.recovery} is resolved by its disposers, not by a person`;
+  if (!allowed.includes(state)) return `a call that is ${record.recovery} can only become ${allowed.join(" or ")}`;
+  if (!mayResolve(snapshot, signer, Object.values(entry.capability.effects))) {
+    return "its effects' approval policy names someone else to resolve it";
+  }
+  const earliestMs = state === "completed" ? 0 : abortableAtMs(record, clockSkewMs);
+  if (nowMs >= earliestMs) return undefined;
+  return `it could still begin, so it cannot be ${state} before ${new Date(earliestMs).toISOString()}`;
+}

@@ -1,0 +1,110 @@
+import { create } from "@bufbuild/protobuf";
+import type { Finding } from "../core/invocation/replay.js";
+import type { Happening } from "../core/invocation/reply.js";
+import { batched, SharedTable } from "../wire/batcher.js";
+import {
+  BasisSchema,
+  TransitionSchema,
+  Verdict,
+  type Basis,
+  type CallRecord,
+  type Claim,
+  type JournalService,
+  type Transition,
+} from "../wire/gen/onceward/v1/journal_pb.js";
+import type { Stub } from "../wire/rpc/endpoint.js";
+import { messageOf } from "../wire/rpc/error.js";
+import type { Logger } from "./log.js";
+
+/** `behind`: the basis no longer holds, and nothing was read or written. */
+export type JournalFinding = Finding<CallRecord> | "behind";
+
+/** The call that a transition is for. */
+export interface CallHandle {
+  readonly basis: Basis;
+  readonly invocationId: string;
+  readonly attempt: number;
+}
+
+/** The batched side of the journal. A rejection leaves it open whether the write happened. */
+export interface JournalWriter {
+  /** The writer takes over `claim`, and sets its index. */
+  claim(basis: Basis, claim: Claim): Promise<JournalFinding>;
+  /** Gives `written`, or the record that the event did not move, or `absent`. */
+  move(call: CallHandle, happening: Happening): Promise<JournalFinding>;
+}
+
+type Item = { readonly basis: Basis } & (
+  | { readonly claim: Claim; readonly transition?: undefined }
+  | { readonly transition: Transition; readonly claim?: undefined }
+);
+
+const findings = new Map<Verdict | undefined, JournalFinding>([
+  [Verdict.WRITTEN, "written"],
+  [Verdict.ABSENT, "absent"],
+  [Verdict.BEHIND, "behind"],
+  [Verdict.BELOW_FLOOR, "below-floor"],
+  [Verdict.NO_SLOT, "no-slot"],
+  [Verdict.FULL, "full"],
+]);
+
+export const handleOf = ({ caller, capabilityId, recovery, invocationId, attempt }: CallRecord): CallHandle => ({
+  basis: create(BasisSchema, { caller, capabilityId, recovery }),
+  invocationId,
+  attempt,
+});
+
+export function createJournalWriter(journal: Stub<typeof JournalService>, log: Logger): JournalWriter {
+  let failing = false;
+
+  /** Callers retry in silence, so an outage is logged here, once. */
+  function noteFailure(error: unknown): never {
+    if (!failing) log.warn({ cause: messageOf(error) }, "the journal did not answer");
+    failing = true;
+    throw error;
+  }
+
+  async function commit(items: Item[]): Promise<JournalFinding[]> {
+    const bases = new SharedTable<Basis>();
+    const claims: Claim[] = [];
+    const transitions: Transition[] = [];
+    for (const { basis, claim, transition } of items) {
+      (claim ?? transition).basis = bases.indexOf(basis);
+      if (claim) claims.push(claim);
+      else transitions.push(transition);
+    }
+    const { verdicts, records } = await journal.commit({ bases: bases.values, claims, transitions }).catch(noteFailure);
+    failing = false;
+
+    let nextRecord = 0;
+    const found = verdicts.map((verdict) =>
+      verdict === Verdict.RECORDED ? records[nextRecord++] : findings.get(verdict),
+    );
+    let nextClaim = 0;
+    let nextTransition = claims.length;
+    return items.map(({ claim }) => {
+      const finding = found[claim ? nextClaim++ : nextTransition++];
+      if (!finding) throw new Error("the journal's answer lacks a verdict");
+      return finding;
+    });
+  }
+
+  const sizeOf = ({ claim, transition }: Item): number => (claim ? claim.keptInput : transition.output).length;
+  // Two lanes, so that the next batch is prepared while the database works on one.
+  const submit = batched({ lanes: 2, itemsMax: 128, sizeMax: 1024 * 1024, sizeOf }, commit);
+  return {
+    claim: (basis, claim) => submit({ basis, claim }),
+    move: ({ basis, invocationId, attempt }, { event, output, outputDigest, note }) =>
+      submit({
+        basis,
+        transition: create(TransitionSchema, {
+          invocationId,
+          attempt,
+          event,
+          output,
+          outputDigest,
+          note: note?.toWellFormed(),
+        }),
+      }),
+  };
+}

@@ -1,0 +1,93 @@
+import { neverMs, type Denial } from "../../core/authority/grant.js";
+import type { OverlayEntry } from "../../core/authority/snapshot.js";
+import type { InvokeAnswer, RecordedAnswer } from "../../core/invocation/answer.js";
+import { frozenEntry } from "../../core/invocation/evidence.js";
+import { showRefusal } from "../../core/invocation/refusals.js";
+import { decideReplay } from "../../core/invocation/replay.js";
+import { toInvocationId } from "../../core/invocation/request.js";
+import { canonicalText, digestOf } from "../../core/json/canonical.js";
+import type { Json } from "../../core/json/value.js";
+import { fail, ok } from "../../core/result.js";
+import type { CompensateRequest } from "../../wire/gen/onceward/v1/admission_pb.js";
+import type { CallRecord } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { RpcError } from "../../wire/rpc/error.js";
+import { dispatch } from "./dispatch.js";
+import { withCurrentAuthority, type Try } from "./gated.js";
+import type { Replica } from "./replica.js";
+import { inDoubt, sendStart, startClaim } from "./start.js";
+
+const caller = "binding operator-compensation";
+/** The record is all that stops a second compensation while the call that it undoes is still unknown. */
+const protectionMs = 3650 * 86_400_000;
+const triesMax = 16;
+const anyOutput = { checkOutput: () => undefined };
+
+export interface Compensation {
+  readonly caller: string;
+  readonly invocationId: string;
+  readonly answer: InvokeAnswer;
+}
+
+interface Undoing {
+  readonly original: CallRecord;
+  readonly entry: OverlayEntry;
+  readonly operation: string;
+}
+
+/** Its id derives from the call that it undoes, so asking twice runs it once. Only an aborted one is tried anew. */
+export async function compensate(replica: Replica, request: CompensateRequest): Promise<Compensation> {
+  const key = { caller: request.caller, invocationId: request.invocationId };
+  const [original] = (await replica.journal.getRecords({ keys: [key] })).records;
+  await replica.authority.catchUp();
+  const entry = original && frozenEntry(replica.authority.snapshot, original);
+  const effect = entry?.capability.effects[request.effectRef];
+  if (original?.state !== "unknown" || !entry || effect?.class !== "compensatable") {
+    throw new RpcError("failed-precondition", "only a compensatable effect of an unknown call can be compensated");
+  }
+  const undoing = { original, entry, operation: effect["compensation/operation"] };
+  const stem = digestOf([key, original.requestDigest, undoing.operation]).slice("sha256:".length);
+
+  for (let tries = 1; ; tries++) {
+    const invocationId = toInvocationId(`compensation.${stem}.${tries}`);
+    const tried = await withCurrentAuthority(replica.authority, () => tryOnce(replica, undoing, invocationId));
+    if (!tried.ok) return { caller, invocationId, answer: refusal(tried.error) };
+    if (tried.value.outcome !== "aborted" || tries === triesMax) return { caller, invocationId, answer: tried.value };
+  }
+}
+
+const refusal = (denial: Denial): InvokeAnswer => ({
+  outcome: "refused",
+  ...showRefusal(denial.refusal, denial.detail, false),
+});
+
+async function tryOnce(replica: Replica, undoing: Undoing, invocationId: string): Promise<Try<RecordedAnswer>> {
+  const { original, entry, operation } = undoing;
+  if (replica.authority.snapshot.safeMode)
+    return fail({ refusal: "provider-unavailable", detail: "the host is in safe mode" });
+  const permit = replica.permits.stamp({ entry, caller, validUntilMs: neverMs }, operation);
+  const unready = await replica.providers.unreachable(entry);
+  if (unready) return fail({ refusal: "provider-unavailable", detail: unready });
+
+  const value = {
+    caller: original.caller,
+    "invocation/id": original.invocationId,
+    "request/digest": original.requestDigest,
+    input: JSON.parse(original.keptInput || "{}") as Json,
+  };
+  const input = { value, text: canonicalText(value) };
+  const requestDigest = digestOf([operation, value]);
+  const issuedAtMs = replica.now();
+  const deadlineMs = issuedAtMs + entry.capability.budget.timeoutMs;
+  const times = { issuedAt: new Date(issuedAtMs).toISOString(), deadline: new Date(deadlineMs).toISOString() };
+  const claim = startClaim(
+    replica,
+    { invocationId, requestDigest, issuedAtMs, ...times },
+    { input, deadlineMs, protectedUntilMs: issuedAtMs + protectionMs, keptInput: original.keptInput },
+  );
+  const finding = await sendStart(replica, permit, claim);
+  if (claim.resent && finding !== "written" && typeof finding !== "object") throw inDoubt();
+  if (finding === "behind") return { behind: permit.basis.position };
+  const decision = decideReplay(finding, requestDigest, undefined);
+  if (decision.kind !== "dispatch") return decision.kind === "answer" ? ok(decision.answer) : fail(decision.denial);
+  return ok(await dispatch(replica, { permit, claim, input, contract: anyOutput, flow: undefined }));
+}

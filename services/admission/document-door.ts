@@ -1,0 +1,67 @@
+import type { OutgoingHttpHeaders } from "node:http";
+import { classify } from "../../core/authority/callers.js";
+import type { Requester } from "../../core/authority/grant.js";
+import { invokeResultText, statusResultText, type Audience } from "../../core/documents/answers.js";
+import { readInvokeDocument, readStatusDocument } from "../../core/documents/requests.js";
+import type { StatusAnswer } from "../../core/invocation/answer.js";
+import { describeProblem, type Problem } from "../../core/json/value.js";
+import type { Result } from "../../core/result.js";
+import { RpcError } from "../../wire/rpc/error.js";
+import type { DocumentRoute } from "../../wire/rpc/serve-http.js";
+import { invoke } from "./invoke.js";
+import type { Replica } from "./replica.js";
+import { requesterOf } from "./rpc-door.js";
+import { status } from "./status.js";
+
+function wellFormed<T>(document: Result<T, Problem>): T {
+  if (document.ok) return document.value;
+  throw new RpcError("invalid-argument", `the document is unusable: ${describeProblem(document.error)}`);
+}
+
+const toHeader = (text: string): string =>
+  text
+    .slice(0, 1024)
+    .toWellFormed()
+    .replace(/[^ -$&-~]+/g, encodeURIComponent);
+
+/** The published documents are closed, so what else a refusal says goes beside them. */
+function headersOf(answer: StatusAnswer): OutgoingHttpHeaders | undefined {
+  if (answer.outcome !== "refused") return undefined;
+  const { detail, recorded, remedy } = answer;
+  return {
+    "onceward-detail": toHeader(detail),
+    ...(remedy && { "onceward-remedy": toHeader(remedy) }),
+    ...(recorded && {
+      "onceward-recorded-issued-at": recorded.issuedAt,
+      "onceward-recorded-deadline": recorded.deadline,
+    }),
+  };
+}
+
+/** `Prefer: wait=SECONDS`, as in RFC 7240. */
+const waitMsOf = (prefer: string | string[] = ""): number =>
+  Number(/\bwait\s*=\s*(\d{1,6})/i.exec(String(prefer))?.[1] ?? 0) * 1000;
+
+export function documentDoor(replica: Replica): ReadonlyMap<string, DocumentRoute["answer"]> {
+  const audienceOf = (requester: Requester): Audience =>
+    classify(replica.authority.snapshot, requester) === "peer" ? "peer" : "local";
+
+  const answerInvoke: DocumentRoute["answer"] = async (body, caller) => {
+    const { request, input } = wellFormed(readInvokeDocument(body));
+    const requester = requesterOf(caller);
+    const answer = await invoke(replica, requester, request, input);
+    return { body: invokeResultText(request.invocationId, answer, audienceOf(requester)), headers: headersOf(answer) };
+  };
+
+  const answerStatus: DocumentRoute["answer"] = async (body, caller, { headers }) => {
+    const query = wellFormed(readStatusDocument(body, waitMsOf(headers.prefer)));
+    const requester = requesterOf(caller);
+    const answer = await status(replica, requester, query);
+    return { body: statusResultText(query.invocationId, answer, audienceOf(requester)), headers: headersOf(answer) };
+  };
+
+  return new Map([
+    ["/v1/invoke", answerInvoke],
+    ["/v1/status", answerStatus],
+  ]);
+}

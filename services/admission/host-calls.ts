@@ -1,0 +1,43 @@
+import { invocationMayUse } from "../../core/authority/graph.js";
+import type { DidKey } from "../../core/identity/did-key.js";
+import { readInput } from "../../core/invocation/admission.js";
+import { frozenEntry } from "../../core/invocation/evidence.js";
+import { isInvocationId } from "../../core/invocation/request.js";
+import { describeProblem, type Json } from "../../core/json/value.js";
+import { fail, type Result } from "../../core/result.js";
+import { bindingOf } from "../../platform/providers/dial.js";
+import type { HostCallRequest } from "../../wire/gen/onceward/v1/admission_pb.js";
+import type { Replica, RunningCall } from "./replica.js";
+
+/** Runs a base capability under a call's frozen activation, until its deadline or safe mode. */
+export async function callBase(replica: Replica, call: RunningCall, name: string, input: Json): Promise<Result<Json>> {
+  const { entry, invocationId, deadlineMs } = call;
+  // No gate stands before this effect, so safe mode must be known to be off.
+  await replica.authority.catchUp();
+  if (replica.authority.snapshot.safeMode) return fail("the host is in safe mode");
+  if (!invocationMayUse(entry, name)) return fail("that base capability is not granted to this capability");
+  return replica.base.call(name, input, {
+    grants: entry.activation.base,
+    capabilityId: entry.capability.id,
+    invocationId,
+    deadlineMs,
+    signal: replica.inProcessWork(),
+  });
+}
+
+/** A provider process names the call that it is running, and the journal says whether that is so. */
+export async function hostCall(replica: Replica, key: DidKey, request: HostCallRequest): Promise<Result<Json>> {
+  const { caller, invocationId } = request;
+  const { snapshot } = replica.authority;
+  const notRunning = fail("this key is not running that call");
+  await replica.authority.catchUp();
+  const isKey = isInvocationId(invocationId) && /^[ -~]{1,300}$/.test(caller);
+  if (!isKey || snapshot.roles.get(key)?.kind !== "component") return notRunning;
+
+  const [record] = (await replica.journal.getRecords({ keys: [{ caller, invocationId }] })).records;
+  const entry = record && frozenEntry(snapshot, record);
+  if (!record || !entry || record.state !== "started" || bindingOf(snapshot, entry)?.key !== key) return notRunning;
+  const input = readInput(request.input);
+  if (!input.ok) return fail(`the input is unusable: ${describeProblem(input.error)}`);
+  return callBase(replica, { ...record, entry }, request.capability, input.value.value);
+}

@@ -1,0 +1,105 @@
+import { createHash, randomInt, randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import type { SecretSource } from "../../core/base/http-secrets.js";
+import { toPem } from "../../core/identity/signature.js";
+import { capabilityFiles } from "../../platform/capability-files.js";
+import { createJournalWriter } from "../../platform/journal-writer.js";
+import { providerDialler } from "../../platform/providers/dial.js";
+import { VerificationCache } from "../../platform/redis/verification-cache.js";
+import { repeat } from "../../platform/repeat.js";
+import type { RunningService, ServiceContext } from "../../platform/service.js";
+import { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import { ReconcilerService } from "../../wire/gen/onceward/v1/reconciler_pb.js";
+import { createBaseCapabilities } from "./base/capabilities.js";
+import { documentDoor } from "./document-door.js";
+import { runFlow } from "./flow-provider.js";
+import { createFlowRunner } from "./flow/runner.js";
+import { passportVerifier } from "./passports.js";
+import { Permits } from "./permits.js";
+import { Providers } from "./providers.js";
+import { Refuser } from "./refuser.js";
+import type { Replica } from "./replica.js";
+import { rpcDoor } from "./rpc-door.js";
+import { Workload } from "./workload.js";
+
+const reportIntervalMs = 500;
+
+export async function startAdmission(context: ServiceContext, secrets: SecretSource): Promise<RunningService> {
+  const { config, log, now, host, identity } = context;
+  const authority = await context.authority();
+  const journal = context.stub("journal", JournalService);
+  const owner = randomUUID();
+  const stopping = new AbortController();
+  const flows = createFlowRunner();
+  // Every admission replica has this key, and nobody else does.
+  const cacheSecret = createHash("sha256")
+    .update(`onceward/verification-cache\0${toPem(identity.key)}`)
+    .digest();
+  let attempt = randomInt(1, 2 ** 48);
+  let wantsReconciler = false;
+
+  let inProcessWork = new AbortController();
+  authority.onChange(() => {
+    if (authority.snapshot.safeMode) inProcessWork.abort();
+    else if (inProcessWork.signal.aborted && !stopping.signal.aborted) inProcessWork = new AbortController();
+  });
+
+  const replica: Replica = {
+    config,
+    log,
+    now,
+    authority,
+    journal,
+    transitions: context.transitions,
+    writer: createJournalWriter(journal, log),
+    verifyPassport: passportVerifier(new VerificationCache(context.redis, host, cacheSecret)),
+    filesOf: capabilityFiles(context.stub("lifecycle", LifecycleService)),
+    permits: new Permits(authority, owner),
+    providers: new Providers(authority, providerDialler(identity, host, context.ca)),
+    refuser: new Refuser(authority.snapshot, now),
+    workload: new Workload(config.callsInFlightMax),
+    base: createBaseCapabilities({ secrets, log }),
+    stopped: stopping.signal,
+    inProcessWork() {
+      setMaxListeners(0, inProcessWork.signal);
+      return inProcessWork.signal;
+    },
+    nextAttempt: () => ++attempt,
+    runFlow: (flow, call, input) => runFlow(replica, flows, flow, call, input),
+    wakeReconciler() {
+      wantsReconciler = true;
+      waking.wake();
+    },
+  };
+  setMaxListeners(0, replica.workload.draining);
+
+  const waking = repeat("waking the reconciler", 60_000, log, async () => {
+    if (!wantsReconciler || !context.reaches("reconciler")) return;
+    wantsReconciler = false;
+    await context.stub("reconciler", ReconcilerService).wake({});
+  });
+  const reporting = repeat("reporting refusals", reportIntervalMs, log, async () => {
+    const refusals = replica.refuser.takeUnreported();
+    if (refusals.length > 0) await journal.recordRefusals({ refusals });
+  });
+  const leasing = repeat("renewing the lease", config.leaseMs / 4, log, async () => {
+    await journal.renewLease({ owner, leaseMs: config.leaseMs }, { timeoutMs: config.leaseMs });
+  });
+  await leasing.succeeded;
+
+  return {
+    endpoints: [rpcDoor(replica)],
+    documents: documentDoor(replica),
+    drain: () => replica.workload.drain(config.drainMs),
+    async close() {
+      stopping.abort();
+      inProcessWork.abort();
+      replica.providers.close();
+      replica.base.close();
+      await Promise.all([flows.close(), waking.stop(), reporting.stop(), leasing.stop()]);
+      // Anything left unfinished need not wait for the lease to run out, which it does anyway if this fails.
+      await journal.renewLease({ owner, leaseMs: 0 }, { timeoutMs: 1000 }).catch(() => undefined);
+    },
+  };
+}

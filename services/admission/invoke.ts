@@ -1,0 +1,117 @@
+import { create } from "@bufbuild/protobuf";
+import { classify } from "../../core/authority/callers.js";
+import type { Denial, Requester } from "../../core/authority/grant.js";
+import { planCall, readInput, screenRequest, type Input } from "../../core/invocation/admission.js";
+import type { InvokeAnswer, RecordedAnswer } from "../../core/invocation/answer.js";
+import { decideReplay } from "../../core/invocation/replay.js";
+import type { InvokeRequest } from "../../core/invocation/request.js";
+import { fail, ok, type Result } from "../../core/result.js";
+import { ClaimSchema } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { dispatch } from "./dispatch.js";
+import { withCurrentAuthority, type Try } from "./gated.js";
+import { findObstacle } from "./obstacles.js";
+import type { PresentedPassport } from "./passports.js";
+import type { Replica } from "./replica.js";
+import { inDoubt, sendStart, startClaim } from "./start.js";
+
+export const overloaded: Denial = { refusal: "capacity-exhausted", detail: "the host is working on all that it can" };
+const stopping: Denial = { refusal: "capacity-exhausted", detail: "this replica is shutting down" };
+
+export const callerName = (requester: Requester): string =>
+  requester.kind === "key" ? requester.key : requester.invocation.capability.id;
+
+/** Runs a call at most once. `parsed` is for a door that has already read the input. It rejects if it has no answer. */
+export async function invoke(
+  replica: Replica,
+  requester: Requester,
+  request: InvokeRequest,
+  parsed?: Input,
+): Promise<InvokeAnswer> {
+  const { workload, refuser, authority } = replica;
+  // Started work may need to call on, so components are still served while the replica drains.
+  if (workload.draining.aborted && classify(authority.snapshot, requester) !== "component") {
+    return refuser.refuse(requester, request, stopping);
+  }
+  const caller = callerName(requester);
+  if (!workload.enter(caller, request.input.length)) return refuser.refuse(requester, request, overloaded);
+  try {
+    const answer = await admit(replica, requester, request, parsed);
+    return answer.ok ? answer.value : refuser.refuse(requester, request, answer.error);
+  } finally {
+    workload.leave(caller, request.input.length);
+  }
+}
+
+interface Admission {
+  readonly requester: Requester;
+  readonly request: InvokeRequest;
+  readonly issuedAtMs: number;
+  readonly input: Input;
+  readonly passport: PresentedPassport;
+  /** A start was sent and not answered, so from now on only a stored record settles the call. */
+  unanswered: boolean;
+}
+
+async function admit(
+  replica: Replica,
+  requester: Requester,
+  request: InvokeRequest,
+  parsed: Input | undefined,
+): Promise<Result<RecordedAnswer, Denial>> {
+  const screened = screenRequest(request, replica.config, replica.now());
+  if (!screened.ok) return screened;
+  const verifying = replica.verifyPassport(request.target.passport);
+  const admission: Admission = {
+    requester,
+    request,
+    issuedAtMs: screened.value,
+    input: parsed ?? readInput(request.input),
+    passport: verifying instanceof Promise ? await verifying : verifying,
+    unanswered: false,
+  };
+  const answer = await withCurrentAuthority(replica.authority, () => tryOnce(replica, admission));
+  if (!answer.ok && admission.unanswered && answer.error.refusal !== "invocation-id-conflict") throw inDoubt();
+  return answer;
+}
+
+async function tryOnce(replica: Replica, admission: Admission): Promise<Try<RecordedAnswer>> {
+  const { requester, request, issuedAtMs, input, passport } = admission;
+  const transition = replica.transitions.pending();
+  if (transition) await transition;
+
+  // Unreadable input fits no scope and can only be refused, so any of the caller's grants will do to say why.
+  const evidence = { passport, input: input.ok ? input.value.value : undefined };
+  const decided = replica.permits.decide(requester, request.target, evidence, replica.now());
+  if (!decided.ok) return { unconfirmed: decided.error };
+  const permit = decided.value;
+  const { entry, basis } = permit;
+
+  const loading = replica.filesOf(entry);
+  const { contract, flow } = loading instanceof Promise ? await loading : loading;
+  const authorized = { request, issuedAtMs, input, capability: entry.capability, contract };
+  const { requestDigest, terms: planned } = planCall(authorized, replica.config, replica.now());
+  const checking = planned.ok ? findObstacle(replica, permit, request.invocationId, planned.value) : undefined;
+  const obstacle = checking instanceof Promise ? await checking : checking;
+  const terms: typeof planned = obstacle ? fail(obstacle) : planned;
+
+  const { invocationId, issuedAt, deadline } = request;
+  const claim = terms.ok
+    ? startClaim(replica, { invocationId, issuedAt, deadline, issuedAtMs, requestDigest }, terms.value)
+    : create(ClaimSchema, { invocationId, requestDigest, issuedAtMs });
+  const finding = await (terms.ok ? sendStart(replica, permit, claim) : replica.writer.claim(basis, claim));
+  admission.unanswered ||= claim.resent;
+  if (finding === "behind") return { behind: basis.position };
+
+  const decision = decideReplay(finding, requestDigest, terms.ok ? undefined : terms.error);
+  switch (decision.kind) {
+    case "answer":
+      return ok(decision.answer);
+    case "refuse":
+      return decision.denial.refusal === "provider-unavailable"
+        ? { unconfirmed: decision.denial }
+        : fail(decision.denial);
+    case "dispatch":
+      if (!terms.ok) throw new Error("the journal started a call that it was only asked about");
+      return ok(await dispatch(replica, { permit, claim, input: terms.value.input, contract, flow }));
+  }
+}

@@ -1,0 +1,71 @@
+import { create } from "@bufbuild/protobuf";
+import { authorize, type Evidence } from "../../core/authority/authorize.js";
+import type { CallerKey, Denial, Grant, Requester, Target } from "../../core/authority/grant.js";
+import type { OverlayEntry } from "../../core/authority/snapshot.js";
+import { ok, type Result } from "../../core/result.js";
+import type { AuthorityWatch } from "../../platform/authority-watch.js";
+import { callContextOf } from "../../platform/providers/dial.js";
+import { BasisSchema, type Basis } from "../../wire/gen/onceward/v1/journal_pb.js";
+import type { CallContext } from "../../wire/gen/onceward/v1/provider_pb.js";
+
+/** A grant, stamped with the snapshot that gave it, in the forms that the journal and the provider take. */
+export interface Permit {
+  readonly entry: OverlayEntry;
+  readonly basis: Basis;
+  readonly context: CallContext;
+}
+
+const sharedPermitsMax = 20_000;
+
+export class Permits {
+  readonly #authority: AuthorityWatch;
+  readonly #owner: string;
+  /** Equal grants share one permit, so that a batch carries it once. No decision is ever read from here. */
+  readonly #shared = new Map<OverlayEntry, Map<CallerKey, Permit>>();
+  #sharedCount = 0;
+
+  constructor(authority: AuthorityWatch, owner: string) {
+    this.#authority = authority;
+    this.#owner = owner;
+  }
+
+  /** Decides against the snapshot as it is, which may be behind. */
+  decide(requester: Requester, target: Target, evidence: Evidence, nowMs: number): Result<Permit, Denial> {
+    const grant = authorize(this.#authority.snapshot, requester, target, evidence, nowMs);
+    return grant.ok ? ok(this.#share(grant.value)) : grant;
+  }
+
+  /** Must be called in the same synchronous step as the decision. */
+  stamp({ entry, caller, validUntilMs }: Omit<Grant, "callerClass">, operation = ""): Permit {
+    const { position, hash } = this.#authority.snapshot;
+    const { capability, activation } = entry;
+    const basis = create(BasisSchema, {
+      position,
+      hash,
+      validUntilMs,
+      caller,
+      capabilityId: capability.id,
+      activation: activation.position,
+      // Nothing can prove that a compensation did not happen.
+      recovery: operation ? "irreversible-external" : capability.recovery,
+      concurrencyMax: capability.budget.concurrencyMax,
+      owner: this.#owner,
+      operation,
+    });
+    return { entry, basis, context: callContextOf(entry, caller, operation) };
+  }
+
+  #share(grant: Grant): Permit {
+    const known = this.#shared.get(grant.entry)?.get(grant.caller);
+    const isCurrent = known?.basis.position === this.#authority.snapshot.position;
+    if (isCurrent && known.basis.validUntilMs === grant.validUntilMs) return known;
+    if (++this.#sharedCount > sharedPermitsMax) {
+      this.#shared.clear();
+      this.#sharedCount = 0;
+    }
+    const permit = this.stamp(grant);
+    const byCaller = this.#shared.get(grant.entry) ?? new Map<CallerKey, Permit>();
+    this.#shared.set(grant.entry, byCaller.set(grant.caller, permit));
+    return permit;
+  }
+}

@@ -1,0 +1,171 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { checkModuleReport } from "../../core/authority/graph.js";
+import type { OverlayEntry } from "../../core/authority/snapshot.js";
+import { fail, ok, type Result } from "../../core/result.js";
+import { SharedTable } from "../../wire/batcher.js";
+import { ProviderService, type Call, type CallContext, type Reply } from "../../wire/gen/onceward/v1/provider_pb.js";
+import { CallStream, type Tagged } from "../../wire/rpc/call-stream.js";
+import type { Connection } from "../../wire/rpc/dial.js";
+import type { Stub } from "../../wire/rpc/endpoint.js";
+import { messageOf } from "../../wire/rpc/error.js";
+
+export interface Dispatch {
+  readonly context: CallContext;
+  readonly call: Call;
+}
+
+interface Session {
+  readonly stub: Stub<typeof ProviderService>;
+  /** Contract digests by capability. */
+  readonly offers: ReadonlyMap<string, string>;
+  /** Absent when the provider serves only `Execute`. */
+  readonly stream: CallStream<Dispatch, Reply> | undefined;
+}
+
+const describeTimeoutMs = 3000;
+const redialIntervalMs = 50;
+/** A provider that was just here is probably restarting, and a short wait beats a refusal. */
+const restartWaitMs = 3000;
+/** How long after its deadline a reply is still taken. */
+const lateReplyMs = 60_000;
+
+/** Admission's link to one provider process. */
+export class ProviderChannel {
+  readonly #dial: () => Connection;
+  readonly #streams = new Set<CallStream<Dispatch, Reply>>();
+  #connection: Connection | undefined;
+  #session: Session | undefined;
+  #connecting: Promise<string | undefined> | undefined;
+  #triedAtMs = Number.NEGATIVE_INFINITY;
+  #lostAtMs = Number.NEGATIVE_INFINITY;
+  #closed = false;
+
+  constructor(dial: () => Connection) {
+    this.#dial = dial;
+  }
+
+  /** Whether a call could be sent at this moment. */
+  serves({ capability }: OverlayEntry): boolean {
+    return this.#live()?.offers.get(capability.id) === capability.contract.digest;
+  }
+
+  /** Connects, and says why the provider is not ready for this capability if it is not. */
+  async prepare(entry: OverlayEntry): Promise<string | undefined> {
+    const fault = await this.reach(entry);
+    return (
+      fault ?? (this.serves(entry) ? undefined : "the provider does not offer this capability under this contract")
+    );
+  }
+
+  /** Connects, and says why that failed if it did. */
+  async reach(entry: OverlayEntry): Promise<string | undefined> {
+    for (;;) {
+      const fault = (await this.#connect(entry)) ?? (this.#live() ? undefined : "the provider is shutting down");
+      if (fault === undefined || this.#closed || performance.now() - this.#lostAtMs > restartWaitMs) return fault;
+    }
+  }
+
+  /** Sends the call once, or not at all. An error means no outcome. */
+  async execute(entry: OverlayEntry, dispatch: Dispatch, onSent: () => void): Promise<Result<string>> {
+    const { deadlineMs } = dispatch.call;
+    let session: Session | undefined;
+    // Nothing has been sent yet, so waiting for a provider that has just left repeats nothing.
+    while (!(session = this.#live()) || Date.now() >= deadlineMs) {
+      if (this.#closed) return fail("not sent: the provider's channel was closed");
+      if (Date.now() >= deadlineMs) return fail("not sent: the deadline passed before the provider could be reached");
+      await this.#connect(entry);
+    }
+    try {
+      const giveUpAtMs = deadlineMs + lateReplyMs;
+      const sent = session.stream
+        ? session.stream.send(dispatch, giveUpAtMs)
+        : session.stub.execute(dispatch, { timeoutMs: giveUpAtMs - Date.now() }).then(({ reply }) => reply);
+      onSent();
+      const reply = await sent;
+      return reply?.output ? ok(reply.output) : fail(`the provider gave no outcome: ${reply?.failure ?? ""}`);
+    } catch (error) {
+      return fail(`no reply came: ${messageOf(error)}`);
+    }
+  }
+
+  /** Sends nothing more. Calls under way are still answered. */
+  retire(): void {
+    this.#closed = true;
+    this.#session?.stream?.retire(false);
+    this.#session = undefined;
+    this.#connection?.close();
+  }
+
+  /** Calls under way are cancelled. */
+  close(): void {
+    this.retire();
+    for (const stream of this.#streams) stream.cancel();
+    this.#connection?.cancelCalls();
+  }
+
+  #live(): Session | undefined {
+    const session = this.#session;
+    if (!session || (session.stream ? session.stream.usable : this.#connection?.isConnected())) return session;
+    if (!session.stream) this.#lostAtMs = performance.now();
+    return (this.#session = undefined);
+  }
+
+  #connect(entry: OverlayEntry): Promise<string | undefined> {
+    return (this.#connecting ??= this.#open(entry).finally(() => (this.#connecting = undefined)));
+  }
+
+  async #open({ activation }: OverlayEntry): Promise<string | undefined> {
+    const pauseMs = this.#triedAtMs + redialIntervalMs - performance.now();
+    if (pauseMs > 0) await sleep(pauseMs);
+    if (this.#closed) return "the provider's channel is closed";
+    this.#triedAtMs = performance.now();
+    try {
+      const stub = (this.#connection ??= this.#dial()).stub(ProviderService);
+      const { offers, channel } = await stub.describe({}, { timeoutMs: describeTimeoutMs });
+      const report = checkModuleReport(
+        activation,
+        offers.map(({ capabilityId }) => capabilityId),
+      );
+      if (!report.ok) return report.error;
+      const stream = channel ? (this.#live()?.stream ?? (await this.#openStream(stub))) : undefined;
+      this.#session = {
+        stub,
+        stream,
+        offers: new Map(offers.map((offer) => [offer.capabilityId, offer.contractDigest])),
+      };
+      if (this.#closed) this.retire();
+      return undefined;
+    } catch (error) {
+      // A new connection has no back-off to wait out, so a provider is used the moment that it listens.
+      if (!this.#live()) {
+        this.#connection?.close();
+        this.#connection = undefined;
+      }
+      return `the provider cannot be reached: ${messageOf(error)}`;
+    }
+  }
+
+  async #openStream(stub: Stub<typeof ProviderService>): Promise<CallStream<Dispatch, Reply>> {
+    const stream = await CallStream.open({
+      open: stub.channel,
+      encode: toRequest,
+      sizeOf: ({ call }: Dispatch) => call.input.length,
+      onRetired: (lost) => {
+        if (lost) this.#lostAtMs = performance.now();
+      },
+    });
+    this.#streams.add(stream);
+    void stream.ended.then(() => this.#streams.delete(stream));
+    return stream;
+  }
+}
+
+function toRequest(batch: readonly Tagged<Dispatch>[]): { contexts: CallContext[]; calls: Call[] } {
+  const contexts = new SharedTable<CallContext>();
+  const calls = batch.map(({ tag, call: { context, call } }) => {
+    call.tag = tag;
+    call.context = contexts.indexOf(context);
+    return call;
+  });
+  return { contexts: contexts.values, calls };
+}

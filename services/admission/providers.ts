@@ -1,0 +1,84 @@
+import { dependenciesOf } from "../../core/authority/graph.js";
+import type { ComponentBinding, OverlayEntry } from "../../core/authority/snapshot.js";
+import { fail, type Result } from "../../core/result.js";
+import type { AuthorityWatch } from "../../platform/authority-watch.js";
+import { bindingName, bindingOf, type DialProvider } from "../../platform/providers/dial.js";
+import { ProviderChannel, type Dispatch } from "./provider-channel.js";
+
+/** The channels to providers, each opened when it is first needed. */
+export class Providers {
+  readonly #authority: AuthorityWatch;
+  readonly #dial: DialProvider;
+  readonly #channels = new Map<string, { readonly binding: ComponentBinding; readonly channel: ProviderChannel }>();
+  /** Saves building a name on every call. */
+  #byBinding = new WeakMap<ComponentBinding, ProviderChannel>();
+
+  constructor(authority: AuthorityWatch, dial: DialProvider) {
+    this.#authority = authority;
+    this.#dial = dial;
+    authority.onChange(() => this.#closeUnwanted());
+  }
+
+  /** Why the call cannot start, if its provider or one that it depends on is not ready. Synchronous when all are. */
+  fault(entry: OverlayEntry, nowMs: number): Promise<string | undefined> | string | undefined {
+    const { providers, missing } = dependenciesOf(this.#authority.snapshot, entry, nowMs);
+    if (missing[0]) return `dependency_unavailable: nothing provides ${missing[0].capabilityId} under its contract`;
+    const unready = [entry, ...providers].filter((needed) => this.#channelOf(needed)?.serves(needed) === false);
+    return unready.length === 0 ? undefined : this.#prepare(entry, unready);
+  }
+
+  /** Why the provider cannot be reached at all, whatever it offers now. */
+  async unreachable(entry: OverlayEntry): Promise<string | undefined> {
+    const channel = this.#channelOf(entry);
+    return channel ? channel.reach(entry) : "the capability has no provider process";
+  }
+
+  execute(entry: OverlayEntry, dispatch: Dispatch, onSent: () => void): Promise<Result<string>> {
+    const channel = this.#channelOf(entry);
+    return channel
+      ? channel.execute(entry, dispatch, onSent)
+      : Promise.resolve(fail("not sent: the host is in safe mode"));
+  }
+
+  close(): void {
+    for (const { channel } of this.#channels.values()) channel.close();
+  }
+
+  async #prepare(entry: OverlayEntry, unready: readonly OverlayEntry[]): Promise<string | undefined> {
+    const faults = await Promise.all(
+      unready.map(async (needed) => {
+        const fault = await this.#channelOf(needed)?.prepare(needed);
+        return fault && (needed === entry ? fault : `dependency_unavailable: ${needed.capability.name}: ${fault}`);
+      }),
+    );
+    return faults.find((fault) => fault !== undefined);
+  }
+
+  #channelOf(entry: OverlayEntry): ProviderChannel | undefined {
+    const { snapshot } = this.#authority;
+    const binding = snapshot.safeMode ? undefined : bindingOf(snapshot, entry);
+    if (!binding) return undefined;
+    let channel = this.#byBinding.get(binding);
+    if (!channel) {
+      const name = bindingName(binding);
+      channel = this.#channels.get(name)?.channel ?? new ProviderChannel(() => this.#dial(binding));
+      this.#channels.set(name, { binding, channel });
+      this.#byBinding.set(binding, channel);
+    }
+    return channel;
+  }
+
+  #closeUnwanted(): void {
+    const { safeMode, components } = this.#authority.snapshot;
+    for (const [name, { binding, channel }] of this.#channels) {
+      const current = components.get(binding.key);
+      const replaced = current?.key !== binding.key;
+      if (!safeMode && !replaced && current.address === binding.address) continue;
+      // A replaced key is no longer believed. A provider that has only moved may finish what it was sent.
+      if (safeMode || replaced) channel.close();
+      else channel.retire();
+      this.#channels.delete(name);
+      this.#byBinding = new WeakMap();
+    }
+  }
+}

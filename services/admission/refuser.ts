@@ -1,0 +1,70 @@
+import { create } from "@bufbuild/protobuf";
+import { classify } from "../../core/authority/callers.js";
+import { diagnose } from "../../core/authority/diagnose.js";
+import type { Denial, Requester, Target } from "../../core/authority/grant.js";
+import type { Snapshot } from "../../core/authority/snapshot.js";
+import type { RefusedAnswer } from "../../core/invocation/answer.js";
+import { refusals, showRefusal } from "../../core/invocation/refusals.js";
+import { RefusalRecordSchema, type RefusalRecord } from "../../wire/gen/onceward/v1/journal_pb.js";
+
+export interface Refused {
+  readonly target: Target;
+  readonly invocationId: string;
+}
+
+/** Kinds of refusal kept between two reports, so that a flood costs the journal little. */
+const unreportedMax = 100;
+
+const clip = (text: string): string => text.slice(0, 512).toWellFormed();
+
+/** Tells each caller what it may know of a refusal, and keeps the precise cause for the operator. */
+export class Refuser {
+  readonly #snapshot: Snapshot;
+  readonly #now: () => number;
+  #unreported = new Map<string, RefusalRecord>();
+
+  constructor(snapshot: Snapshot, now: () => number) {
+    this.#snapshot = snapshot;
+    this.#now = now;
+  }
+
+  refuse(requester: Requester, request: Refused, denial: Denial): RefusedAnswer {
+    this.#remember(requester, request, denial);
+    const kind = classify(this.#snapshot, requester);
+    const shown = showRefusal(denial.refusal, denial.detail?.toWellFormed(), kind === "peer");
+    const answer = { outcome: "refused", ...shown, recorded: denial.recorded } as const;
+    if (kind === "peer" || kind === "component") return answer;
+    const { document, explanation, command } = diagnose(this.#snapshot, requester, request.target, denial, this.#now());
+    // Behind `unavailable` lie many causes, and the diagnosis names the decisive one.
+    const isVague = refusals[denial.refusal].remote === "unavailable" && denial.detail === undefined;
+    return {
+      ...answer,
+      detail: isVague ? explanation : shown.detail,
+      diagnostic: JSON.stringify(document),
+      remedy: command,
+    };
+  }
+
+  takeUnreported(): RefusalRecord[] {
+    const records = [...this.#unreported.values()];
+    this.#unreported = new Map();
+    return records;
+  }
+
+  #remember(requester: Requester, { target, invocationId }: Refused, denial: Denial): void {
+    const caller = requester.kind === "key" ? requester.key : requester.invocation.capability.id;
+    const capabilityId = clip(target.capabilityId);
+    const kind = `${caller} ${denial.refusal} ${capabilityId}`;
+    let record = this.#unreported.get(kind);
+    if (!record) {
+      if (this.#unreported.size === unreportedMax) return;
+      const { explanation } = diagnose(this.#snapshot, requester, target, denial, this.#now());
+      const detail = clip(denial.detail ?? explanation);
+      record = create(RefusalRecordSchema, { caller, capabilityId, code: denial.refusal, detail });
+      this.#unreported.set(kind, record);
+    }
+    record.atMs = this.#now();
+    record.invocationId = clip(invocationId);
+    record.count++;
+  }
+}

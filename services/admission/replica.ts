@@ -1,0 +1,54 @@
+import type { AuthorityWatch } from "../../platform/authority-watch.js";
+import type { LoadFiles } from "../../platform/capability-files.js";
+import type { Config } from "../../platform/config.js";
+import type { JournalWriter } from "../../platform/journal-writer.js";
+import type { Logger } from "../../platform/log.js";
+import type { TransitionFlag } from "../../platform/redis/transition-flag.js";
+import type { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
+import type { Stub } from "../../wire/rpc/endpoint.js";
+import type { BaseCapabilities } from "./base/capabilities.js";
+import type { VerifyPassport } from "./passports.js";
+import type { Permits } from "./permits.js";
+import type { Providers } from "./providers.js";
+import type { Refuser } from "./refuser.js";
+import type { Workload } from "./workload.js";
+import type { OverlayEntry } from "../../core/authority/snapshot.js";
+import type { Flow } from "../../core/flow/document.js";
+import type { Json } from "../../core/json/value.js";
+import type { Result } from "../../core/result.js";
+
+/** A call whose start is durable, as a Flow or a base capability needs to know it. */
+export interface RunningCall {
+  readonly entry: OverlayEntry;
+  readonly caller: string;
+  readonly invocationId: string;
+  readonly requestDigest: string;
+  readonly deadlineMs: number;
+}
+
+/** The parts of one admission replica. */
+export interface Replica {
+  readonly config: Config;
+  readonly log: Logger;
+  readonly now: () => number;
+  readonly authority: AuthorityWatch;
+  readonly transitions: TransitionFlag;
+  readonly journal: Stub<typeof JournalService>;
+  readonly writer: JournalWriter;
+  readonly verifyPassport: VerifyPassport;
+  readonly filesOf: LoadFiles;
+  readonly permits: Permits;
+  readonly providers: Providers;
+  readonly refuser: Refuser;
+  readonly workload: Workload;
+  readonly base: BaseCapabilities;
+  /** Aborted when the replica has stopped for good. */
+  readonly stopped: AbortSignal;
+  /** Aborted when the host enters safe mode, or the replica stops. */
+  readonly inProcessWork: () => AbortSignal;
+  /** A token that no other start has. */
+  readonly nextAttempt: () => number;
+  /** Gives the output as JSON text. An error means no outcome. */
+  readonly runFlow: (flow: Flow, call: RunningCall, input: Json) => Promise<Result<string>>;
+  readonly wakeReconciler: () => void;
+}

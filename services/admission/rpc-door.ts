@@ -1,0 +1,100 @@
+import { create } from "@bufbuild/protobuf";
+import type { Requester, Target } from "../../core/authority/grant.js";
+import type { StatusAnswer } from "../../core/invocation/answer.js";
+import { encodeAnswer } from "../../wire/answer.js";
+import {
+  AdmissionService,
+  StreamAnswerSchema,
+  type InvokeStreamRequest,
+  type StreamAnswer,
+  type StreamCall,
+} from "../../wire/gen/onceward/v1/admission_pb.js";
+import type { Endpoint } from "../../wire/rpc/endpoint.js";
+import { RpcError, toRpcError } from "../../wire/rpc/error.js";
+import { answerStream } from "../../wire/rpc/serve-stream.js";
+import type { Principal } from "../../wire/token.js";
+import { compensate } from "./compensate.js";
+import { getContract, listCapabilities } from "./guidance.js";
+import { hostCall } from "./host-calls.js";
+import { invoke } from "./invoke.js";
+import type { Replica } from "./replica.js";
+import { status } from "./status.js";
+
+const batchCallsMax = 1024;
+
+export const requesterOf = ({ key, service }: Principal): Requester => ({ kind: "key", key, service });
+
+function targetOf(target: Target | undefined): Target {
+  if (!target) throw new RpcError("invalid-argument", "the request has no target");
+  return target;
+}
+
+export function rpcDoor(replica: Replica): Endpoint<typeof AdmissionService> {
+  const report = (error: unknown): void => replica.log.warn({ err: error }, "a call got no answer");
+
+  function answerCall(requester: Requester, target: Target, call: StreamCall): Promise<StreamAnswer> {
+    const { tag, invocationId, issuedAt, deadline, input, requestDigest, waitMs } = call;
+    const answering: Promise<StatusAnswer> = requestDigest
+      ? status(replica, requester, { target, invocationId, requestDigest, waitMs })
+      : invoke(replica, requester, { target, invocationId, issuedAt, deadline, input });
+    return answering.then(
+      (answer) => create(StreamAnswerSchema, { tag, answer: encodeAnswer(answer) }),
+      (error: unknown) => create(StreamAnswerSchema, { tag, error: toRpcError(error, report).message }),
+    );
+  }
+
+  /** A malformed batch starts none of its calls. */
+  function startBatch(requester: Requester, { targets, calls }: InvokeStreamRequest): Promise<StreamAnswer>[] {
+    if (calls.length > batchCallsMax)
+      throw new RpcError("invalid-argument", `a batch has ${batchCallsMax} calls at most`);
+    for (const { target, requestDigest, input } of calls) {
+      targetOf(targets[target]);
+      if (requestDigest && input) throw new RpcError("invalid-argument", "a status query carries no input");
+    }
+    return calls.map((call) => answerCall(requester, targets[call.target] as Target, call));
+  }
+
+  return {
+    service: AdmissionService,
+    access: {
+      invoke: "any-key",
+      status: "any-key",
+      invokeStream: "any-key",
+      getContract: "any-key",
+      listCapabilities: "any-key",
+      hostCall: "any-key",
+      compensate: ["lifecycle"],
+    },
+    handlers: {
+      async invoke({ target, invocationId, issuedAt, deadline, input }, caller) {
+        const request = { target: targetOf(target), invocationId, issuedAt, deadline, input };
+        return { answer: encodeAnswer(await invoke(replica, requesterOf(caller), request)) };
+      },
+      async status({ target, invocationId, requestDigest, waitMs }, caller) {
+        const query = { target: targetOf(target), invocationId, requestDigest, waitMs };
+        return { answer: encodeAnswer(await status(replica, requesterOf(caller), query)) };
+      },
+      invokeStream(requests, caller) {
+        const requester = requesterOf(caller);
+        return answerStream({
+          requests,
+          start: (batch) => startBatch(requester, batch),
+          sizeOf: ({ answer }: StreamAnswer) => answer?.output.length ?? 0,
+          draining: replica.workload.draining,
+        });
+      },
+      getContract: ({ target }, caller) => getContract(replica, requesterOf(caller), targetOf(target)),
+      listCapabilities: async ({ passports }, caller) => ({
+        capabilities: await listCapabilities(replica, requesterOf(caller), passports),
+      }),
+      async hostCall(request, caller) {
+        const result = await hostCall(replica, caller.key, request);
+        return result.ok ? { output: JSON.stringify(result.value) } : { failure: result.error };
+      },
+      async compensate(request) {
+        const { answer, ...key } = await compensate(replica, request);
+        return { ...key, answer: encodeAnswer(answer) };
+      },
+    },
+  };
+}

@@ -1,0 +1,52 @@
+const heldLengthMax = 128 * 1024 * 1024;
+
+/** Counts the requests that a replica is working on, so that it can refuse more at once and stop cleanly. */
+export class Workload {
+  readonly #requestsMax: number;
+  readonly #draining = new AbortController();
+  readonly #byCaller = new Map<string, { requests: number; length: number }>();
+  #requests = 0;
+  #length = 0;
+  #onIdle: (() => void) | undefined;
+
+  constructor(requestsMax: number) {
+    this.#requestsMax = requestsMax;
+  }
+
+  get draining(): AbortSignal {
+    return this.#draining.signal;
+  }
+
+  /** False if there is no room. One caller gets half of it at most, so that it cannot starve the others. */
+  enter(caller: string, length: number): boolean {
+    const own = this.#byCaller.get(caller) ?? { requests: 0, length: 0 };
+    if (this.#requests >= this.#requestsMax || this.#length >= heldLengthMax) return false;
+    if (own.requests >= this.#requestsMax / 2 || own.length >= heldLengthMax / 2) return false;
+    if (own.requests++ === 0) this.#byCaller.set(caller, own);
+    own.length += length;
+    this.#requests++;
+    this.#length += length;
+    return true;
+  }
+
+  leave(caller: string, length: number): void {
+    const own = this.#byCaller.get(caller);
+    if (own) own.length -= length;
+    if (own && --own.requests === 0) this.#byCaller.delete(caller);
+    this.#length -= length;
+    if (--this.#requests === 0) this.#onIdle?.();
+  }
+
+  /** Resolves when no request is left, or after `waitMs`. */
+  drain(waitMs: number): Promise<void> {
+    this.#draining.abort();
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, waitMs);
+      this.#onIdle = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+      if (this.#requests === 0) this.#onIdle();
+    });
+  }
+}

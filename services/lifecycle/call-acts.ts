@@ -1,0 +1,154 @@
+import type { ActBody, CallRef, SignedAct } from "../../core/authority/act.js";
+import type { Snapshot } from "../../core/authority/snapshot.js";
+import { frozenEntry } from "../../core/invocation/evidence.js";
+import type { TerminalState } from "../../core/invocation/outcome.js";
+import { resolutionFault } from "../../core/invocation/resolution.js";
+import { fail, ok, type Result } from "../../core/result.js";
+import { createJournalWriter, handleOf, type JournalWriter } from "../../platform/journal-writer.js";
+import type { ServiceContext } from "../../platform/service.js";
+import { decodeAnswer } from "../../wire/answer.js";
+import { AdmissionService } from "../../wire/gen/onceward/v1/admission_pb.js";
+import { JournalService, type CallRecord } from "../../wire/gen/onceward/v1/journal_pb.js";
+import type { Stub } from "../../wire/rpc/endpoint.js";
+
+/** Where a call stands after an act about it. */
+export interface CallEffect extends CallRef {
+  readonly state: string;
+  /** Empty when the act did what it asked. */
+  readonly obstacle: string;
+}
+
+/** What is left to do once the log holds the act, at `position`. Doing it twice changes nothing more. */
+export type Sequel = (position: number) => Promise<CallEffect[]>;
+
+/** Checks an act against the journal before it is logged. Undefined for an act that is not about calls. */
+export type PrepareSequel = (snapshot: Snapshot, act: SignedAct) => Promise<Result<Sequel>> | undefined;
+
+const effectOf = (record: CallRecord, state: string, obstacle = ""): CallEffect => ({
+  caller: record.caller as CallRef["caller"],
+  invocationId: record.invocationId,
+  state,
+  obstacle,
+});
+
+const keyOf = ({ caller, invocationId }: Pick<CallRecord, "caller" | "invocationId">) => ({ caller, invocationId });
+
+const signedNote = ({ signer, body }: SignedAct, position: number): string =>
+  `${body.reason} (signed by ${signer}, at position ${position} of the authority log)`;
+
+/** Carries out the operator's acts about calls. The log says who decided and why, and the journal what came of it. */
+export class CallActs {
+  readonly #context: ServiceContext;
+  readonly #journal: Stub<typeof JournalService>;
+  readonly #writer: JournalWriter;
+
+  constructor(context: ServiceContext) {
+    this.#context = context;
+    this.#journal = context.stub("journal", JournalService);
+    this.#writer = createJournalWriter(this.#journal, context.log);
+  }
+
+  readonly prepare: PrepareSequel = (snapshot, act) => {
+    const { body } = act;
+    if (body.kind === "resolve") return this.#resolve(snapshot, act, body);
+    if (body.kind === "compensate") return this.#compensate(snapshot, act, body);
+    if (body.kind === "reconcile-again") return this.#reconcileAgain(act, body);
+    if (body.kind === "clear-degraded") return Promise.resolve(ok(() => this.#clearDegraded(snapshot, body)));
+    return undefined;
+  };
+
+  async #resolve(snapshot: Snapshot, act: SignedAct, { calls, state }: ActBody<"resolve">): Promise<Result<Sequel>> {
+    const records = await this.#resolvable(snapshot, act, calls, state);
+    if (!records.ok) return records;
+    return ok((position) =>
+      Promise.all(records.value.map((record) => this.#settle(record, state, signedNote(act, position)))),
+    );
+  }
+
+  async #compensate(snapshot: Snapshot, act: SignedAct, { call }: ActBody<"compensate">): Promise<Result<Sequel>> {
+    const records = await this.#resolvable(snapshot, act, [call], "compensated");
+    if (!records.ok) return records;
+    if (!this.#context.reaches("admission")) return fail("lifecycle needs --admission-address to run a compensation");
+    const record = records.value[0] as CallRecord;
+    const { effects = {}, budget } = frozenEntry(snapshot, record)?.capability ?? {};
+    const admission = this.#context.stub("admission", AdmissionService);
+    const key = keyOf(record);
+
+    return ok(async (position) => {
+      // Evidence that came now would complete a call that is being undone.
+      await this.#journal.reschedule({ escalate: [key] });
+      for (const [effectRef, effect] of Object.entries(effects)) {
+        if (effect.class !== "compensatable") continue;
+        const ran = await admission.compensate({ ...key, effectRef }, { timeoutMs: (budget?.timeoutMs ?? 0) + 15_000 });
+        const answer = decodeAnswer(ran.answer);
+        const note = `${ran.invocationId} is ${answer?.outcome}${answer?.outcome === "refused" ? `: ${answer.detail}` : ""}`;
+        await this.#journal.addNote({ key, kind: "compensation", note });
+        if (answer?.outcome !== "completed") return [effectOf(record, "unknown", `the compensation ${note}`)];
+      }
+      return [await this.#settle(record, "compensated", signedNote(act, position))];
+    });
+  }
+
+  async #reconcileAgain(act: SignedAct, { calls }: ActBody<"reconcile-again">): Promise<Result<Sequel>> {
+    const records = await this.#find(calls);
+    if (!records.ok) return records;
+    return ok(async (position) => {
+      const keys = records.value.filter(({ state }) => state === "unknown").map(keyOf);
+      for (const key of keys)
+        await this.#journal.addNote({ key, kind: "reconcile-again", note: signedNote(act, position) });
+      await this.#journal.reschedule({ restart: keys });
+      return records.value.map((record) =>
+        effectOf(record, record.state, record.state === "unknown" ? "" : "it is not unknown"),
+      );
+    });
+  }
+
+  async #clearDegraded({ packages, revisions }: Snapshot, body: ActBody<"clear-degraded">): Promise<CallEffect[]> {
+    const capabilityIds = (packages.get(body.package)?.revisions ?? [])
+      .flatMap((digest) => revisions.get(digest)?.summary.capabilities ?? [])
+      .filter(({ componentId }) => componentId === body.componentId)
+      .map(({ id }) => id);
+    await this.#journal.clearDegraded({ capabilityIds: [...new Set(capabilityIds)] });
+    return [];
+  }
+
+  /** The records, if all exist and at least one is unknown. */
+  async #find(calls: readonly CallRef[]): Promise<Result<CallRecord[]>> {
+    const { records } = await this.#journal.getRecords({ keys: calls.map(keyOf) });
+    const found = new Set(records.map(({ caller, invocationId }) => `${caller} ${invocationId}`));
+    const missing = calls.find(({ caller, invocationId }) => !found.has(`${caller} ${invocationId}`));
+    if (missing) return fail(`${missing.invocationId}: the journal has no such call`);
+    if (records.some(({ state }) => state === "unknown")) return ok(records);
+    return fail(`${records[0]?.invocationId}: the call is ${records[0]?.state}, not unknown`);
+  }
+
+  async #resolvable(
+    snapshot: Snapshot,
+    { signer }: SignedAct,
+    calls: readonly CallRef[],
+    state: TerminalState,
+  ): Promise<Result<CallRecord[]>> {
+    const { config, now } = this.#context;
+    const records = await this.#find(calls);
+    for (const record of records.ok ? records.value : []) {
+      if (record.state !== "unknown") continue;
+      const entry = frozenEntry(snapshot, record);
+      const fault = entry
+        ? resolutionFault(snapshot, { signer, state, entry, record }, config.clockSkewMs, now())
+        : "the authority log does not have its activation";
+      if (fault) return fail(`${record.invocationId}: ${fault}`);
+    }
+    return records;
+  }
+
+  async #settle(record: CallRecord, state: TerminalState, note: string): Promise<CallEffect> {
+    // Only a call that was unknown when it was checked is moved, whatever it has become since.
+    const moved =
+      record.state === "unknown"
+        ? await this.#writer.move(handleOf(record), { event: `resolved-${state}`, note })
+        : record;
+    if (moved === "written") return effectOf(record, state);
+    const current = typeof moved === "object" ? moved.state : "gone";
+    return effectOf(record, current, `it was already ${current}`);
+  }
+}

@@ -1,0 +1,114 @@
+import { capabilityFiles } from "../../platform/capability-files.js";
+import { crashPoint } from "../../platform/crash-point.js";
+import { createJournalWriter, handleOf } from "../../platform/journal-writer.js";
+import { providerDialler } from "../../platform/providers/dial.js";
+import { repeat } from "../../platform/repeat.js";
+import type { RunningService, ServiceContext } from "../../platform/service.js";
+import { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb.js";
+import { JournalService, type CallRecord } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import { ReconcilerService } from "../../wire/gen/onceward/v1/reconciler_pb.js";
+import type { Endpoint } from "../../wire/rpc/endpoint.js";
+import { messageOf } from "../../wire/rpc/error.js";
+import { Attempt, type Means } from "./attempt.js";
+import { ProviderLinks } from "./provider-links.js";
+
+const passIntervalMs = 250;
+const cleanupIntervalMs = 1000;
+const relinkIntervalMs = 60_000;
+const attemptsUnderWayMax = 128;
+
+/** Every replica runs every job. The journal's conditional writes make that safe, so there is no leader. */
+export async function startReconciler(context: ServiceContext): Promise<RunningService> {
+  const { config, log, now } = context;
+  const authority = await context.authority();
+  const journal = context.stub("journal", JournalService);
+  const underWay = new Set<Promise<void>>();
+  /** Activations whose provider has come back. */
+  const returned = new Set<number>();
+
+  const means: Means = {
+    authority,
+    journal,
+    log,
+    now,
+    clockSkewMs: config.clockSkewMs,
+    inspection: context.stub("journal", InspectionService),
+    writer: createJournalWriter(journal, log),
+    filesOf: capabilityFiles(context.stub("lifecycle", LifecycleService)),
+    links: new ProviderLinks(providerDialler(context.identity, context.host, context.ca), (activations) => {
+      for (const activation of activations) returned.add(activation);
+      attempting.wake();
+    }),
+  };
+
+  function begin(record: CallRecord): void {
+    const made = (async () => new Attempt(means, record).make())()
+      .catch((error: unknown) => log.warn({ cause: messageOf(error) }, "a reconciliation attempt failed"))
+      .finally(() => {
+        underWay.delete(made);
+        if (underWay.size === attemptsUnderWayMax / 2) attempting.wake();
+      });
+    underWay.add(made);
+  }
+
+  const attempting = repeat("reconciling", passIntervalMs, log, async () => {
+    const limit = attemptsUnderWayMax - underWay.size;
+    if (authority.snapshot.safeMode || limit === 0) return;
+    if (returned.size > 0) {
+      const activations = [...returned];
+      returned.clear();
+      await journal.reschedule({ activations }).catch((error: unknown) => {
+        for (const activation of activations) returned.add(activation);
+        throw error;
+      });
+    }
+    const { records } = await journal.claimAttempts({ limit });
+    if (records.length === 0) return;
+    crashPoint("after-attempt-claim");
+    // Safe mode may have begun, a key may have been replaced, or a record's activation may be newer than the snapshot.
+    await authority.catchUp();
+    records.forEach(begin);
+  });
+
+  const sweeping = repeat("moving abandoned calls", passIntervalMs, log, async () => {
+    const { records } = await journal.findAbandoned({});
+    if (records.length === 0) return false;
+    const note = "the replica that started it is gone, or its deadline has passed";
+    await Promise.all(records.map((record) => means.writer.move(handleOf(record), { event: "no-outcome", note })));
+    attempting.wake();
+    return true;
+  });
+
+  const linking = repeat("watching providers", relinkIntervalMs, log, async () => {
+    const { activations } = await journal.findUnresolvedActivations({});
+    await authority.catchUp();
+    means.links.keepOnly(authority.snapshot, activations, underWay.size > 0);
+  });
+  let { safeMode } = authority.snapshot;
+  authority.onChange(() => {
+    if (means.links.closeEnded(authority.snapshot) || safeMode !== authority.snapshot.safeMode) linking.wake();
+    ({ safeMode } = authority.snapshot);
+  });
+
+  const cleaning = repeat("cleaning up", cleanupIntervalMs, log, async () => (await journal.cleanUp({})).more);
+
+  const endpoint: Endpoint<typeof ReconcilerService> = {
+    service: ReconcilerService,
+    access: { wake: ["admission", "lifecycle", "gateway"] },
+    handlers: {
+      wake() {
+        attempting.wake();
+        return {};
+      },
+    },
+  };
+  return {
+    endpoints: [endpoint],
+    async close() {
+      await Promise.all([attempting, sweeping, linking, cleaning].map((job) => job.stop()));
+      means.links.close();
+      await Promise.all(underWay);
+    },
+  };
+}
