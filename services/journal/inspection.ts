@@ -69,7 +69,7 @@ export async function recordRefusals(database: Database, refusals: readonly Refu
        INSERT INTO journal.refusals (caller, refusal) SELECT caller, refusal::json
        FROM unnest($1::text[], $2::text[]) r(caller, refusal) RETURNING ordinal)
      DELETE FROM journal.refusals WHERE ordinal <= (SELECT max(ordinal) FROM added) - ${refusalsKeptMax}`,
-    [refusals.map(({ caller }) => caller), refusals.map(({ $typeName: _, ...refusal }) => JSON.stringify(refusal))],
+    [refusals.map(({ caller }) => caller), refusals.map((refusal) => JSON.stringify(refusal))],
   );
 }
 
@@ -108,7 +108,7 @@ export function createInspection(database: Database, limits: JournalLimits): End
       },
 
       async listRefusals({ caller, limit }) {
-        const rows = await database.query<{ refusal: Omit<RefusalRecord, "$typeName"> }>(
+        const rows = await database.query<{ refusal: RefusalRecord }>(
           `SELECT refusal FROM journal.refusals WHERE $1 IN ('', caller) ORDER BY ordinal DESC LIMIT ${pageSize(limit)}`,
           [caller],
         );
