@@ -26,7 +26,8 @@ export async function serveGrpc(
     "grpc.keepalive_time_ms": 30_000,
     "grpc.keepalive_timeout_ms": 20_000,
     "grpc.max_connection_idle_ms": 300_000,
-    "grpc.enable_channelz": 0,
+    // Without it the library keeps no list of its sessions, and `forceShutdown` cuts off none of them.
+    "grpc.enable_channelz": 1,
     "grpc-node.flow_control_window": messageBytesMax,
   });
   for (const { endpoint, authenticate } of mounts) {
