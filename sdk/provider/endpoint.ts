@@ -89,7 +89,8 @@ async function dispose(
   const unfinished = runner.mayStillCreate(call.key);
   try {
     if (!disposer) throw new Error(`${call.capabilityId} has no disposer for ${effectRef}`);
-    return (await disposer(call, resourceKey)) !== false && !unfinished;
+    await disposer(call, resourceKey);
+    return !unfinished;
   } catch (error) {
     report(error, call);
     return false;

@@ -36,7 +36,7 @@ export class Runner {
     try {
       const current = offer?.capability.contract.digest === context.contractDigest ? offer.route.execute : undefined;
       const handler = context.operation === "" ? current : this.#compensation(context);
-      if (!handler) throw new Error(`not run: this provider was not built with that contract or operation`);
+      if (!handler) throw new Error("not run: this provider was not built with that contract or operation");
       if (!(Date.now() < sent.deadlineMs)) throw new Error("not run: the call arrived after its deadline");
       return { tag: sent.tag, output: outputText(await handler(JSON.parse(sent.input), call)), failure: "" };
     } catch (error) {

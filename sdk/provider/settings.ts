@@ -94,7 +94,8 @@ function readTls({
 
 function socketOf(listen: string | undefined, address: Address): Pick<Listen, "hostname" | "port"> {
   const text = listen || (isLoopback(address.hostname) ? address.hostname : "0.0.0.0");
-  const [, bracketed, plain, port = address.port] = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d+))?$/i.exec(text) ?? [];
+  const [, bracketed, plain, port = address.port] =
+    /^(?:\[([\da-f:.]+)\]|(?!\d+$)([\w.-]+))(?::(\d+))?$/i.exec(text) ?? [];
   const hostname = bracketed ?? plain;
   if (hostname === undefined || Number(port) > 65_535) {
     throw new Error(`Cannot listen on ${JSON.stringify(text)}. Write it as 0.0.0.0, 0.0.0.0:7500 or [::]:7500.`);

@@ -78,6 +78,7 @@ async function transactOnPool<T>(pool: PgPool, signal: AbortSignal, work: (sql: 
   client.on("error", ignore);
   const query = async <Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> =>
     ([await client.query(text, [...values])].flat().at(-1)?.rows ?? []) as Row[];
+  let reusable = false;
   try {
     const result = await within(signal, async () => {
       await client.query("BEGIN ISOLATION LEVEL READ COMMITTED");
@@ -86,12 +87,17 @@ async function transactOnPool<T>(pool: PgPool, signal: AbortSignal, work: (sql: 
       if (command !== "COMMIT") throw new Error("the transaction was rolled back, because a statement in it failed");
       return value;
     });
-    client.off("error", ignore);
-    client.release(false);
+    reusable = true;
     return result;
   } catch (error) {
-    // Closing the connection rolls back whatever state it is in, where a ROLLBACK could queue behind a statement.
-    client.release(true);
+    await within(AbortSignal.timeout(commitMsMax), () => client.query("ROLLBACK")).then(
+      () => (reusable = true),
+      ignore,
+    );
     throw error;
+  } finally {
+    // A connection in any doubt is closed, or its transaction would swallow the next user's writes.
+    if (reusable) client.off("error", ignore);
+    client.release(!reusable);
   }
 }
