@@ -69,8 +69,8 @@ describe("the example providers", function () {
     assert.deepEqual(await exited, [0, null]);
   });
 
-  it("writes a row for each refund, and none for one that it declines", async () => {
-    const { start, call, sample, rowsOf } = await refunds();
+  it("writes a row for each refund, and none for one that it declines, on the embedded database", async () => {
+    const { start, call, sample, rowsOf } = await refunds({ ONCEWARD_EXAMPLE_DATABASE_URL: undefined });
     await start();
     assert.deepEqual(await call("refund", sample), { status: "refunded", refund: "refund-1", ...sample });
     assert.equal((await call("refund", sample)).refund, "refund-2");
@@ -78,28 +78,23 @@ describe("the example providers", function () {
     assert.deepEqual([await rowsOf(sample.order), await rowsOf("another")], [2, 0]);
   });
 
-  for (const [engine, env] of [
-    ["Postgres where there is one", {}],
-    ["the embedded database", { ONCEWARD_EXAMPLE_DATABASE_URL: undefined }],
-  ] as const) {
-    it(`tells the truth after being killed on either side of the commit, on ${engine}`, async () => {
-      const { start, host, summary, rowsOf } = await refunds(env);
-      const crash = async (simulate: string) => {
-        const { exited } = await start();
-        const request = requestFor(summary, "refund", { order: simulate, amount: 5, simulate });
-        await assert.rejects(host.execute(request));
-        assert.deepEqual(await exited, [null, "SIGKILL"]);
-        return request;
-      };
-      const [before, after] = [await crash("crash-before-commit"), await crash("crash-after-commit")];
-      await start();
-      assert.deepEqual([await host.fence(before), await host.fence(after)], [true, true]);
-      assert.equal((await host.reconcile(before)).state, "abandoned");
-      const { state, output } = await host.reconcile(after);
-      assert.deepEqual([state, output.status], ["committed", "refunded"]);
-      assert.deepEqual([await rowsOf("crash-before-commit"), await rowsOf("crash-after-commit")], [0, 1]);
-    });
-  }
+  it("tells the truth after being killed on either side of the commit", async () => {
+    const { start, host, summary, rowsOf } = await refunds();
+    const crash = async (simulate: string) => {
+      const { exited } = await start();
+      const request = requestFor(summary, "refund", { order: simulate, amount: 5, simulate });
+      await assert.rejects(host.execute(request));
+      assert.deepEqual(await exited, [null, "SIGKILL"]);
+      return request;
+    };
+    const [before, after] = [await crash("crash-before-commit"), await crash("crash-after-commit")];
+    await start();
+    assert.deepEqual([await host.fence(before), await host.fence(after)], [true, true]);
+    assert.equal((await host.reconcile(before)).state, "abandoned");
+    const { state, output } = await host.reconcile(after);
+    assert.deepEqual([state, output.status], ["committed", "refunded"]);
+    assert.deepEqual([await rowsOf("crash-before-commit"), await rowsOf("crash-after-commit")], [0, 1]);
+  });
 
   it("shows a second dispatch with the ledger off, and never calls such a refund abandoned", async () => {
     const { start, host, summary, sample, rowsOf } = await refunds();

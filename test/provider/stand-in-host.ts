@@ -70,12 +70,12 @@ export async function hostOf(address: string) {
   return {
     admission,
     reconciler,
-    async execute(request: Request) {
+    execute: async (request: Request) => {
       const { output, failure } = (await admission.execute(request)).reply!;
       return output === "" ? { failure } : { output: JSON.parse(output) };
     },
     fence: async (request: Request) => (await reconciler.fence(asked(request))).fenced,
-    async reconcile(request: Request) {
+    reconcile: async (request: Request) => {
       const { evidence, output } = await reconciler.reconcile(asked(request));
       const checked = checkDocument("evidence", JSON.parse(evidence));
       assert.ok(checked.ok, JSON.stringify(checked));
