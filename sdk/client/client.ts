@@ -154,7 +154,7 @@ function prepare(callable: Callable, id: string, input: string, timeoutMs: numbe
 }
 
 /** A UUIDv7. Ids that rise with time land side by side in the journal's index. */
-function timeOrderedId(): string {
+export function timeOrderedId(): string {
   const time = Date.now().toString(16).padStart(12, "0");
   return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
 }

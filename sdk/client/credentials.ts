@@ -3,6 +3,7 @@ import { lazyChecker } from "../../core/documents/checker.js";
 import type { KeyPair } from "../../core/identity/signature.js";
 import { parseJson } from "../../core/json/parse.js";
 import { describeProblem } from "../../core/json/value.js";
+import { fail, type Result } from "../../core/result.js";
 
 /** Where a host is, and who is calling it. */
 export interface Credentials {
@@ -20,9 +21,12 @@ export interface Credentials {
   readonly meshTls?: boolean | undefined;
 }
 
-const checkCredentials = lazyChecker<Credentials>({
+/** The file has no key if its holder made their own. */
+export type CredentialsFile = Omit<Credentials, "key"> & { readonly key?: string | undefined };
+
+const checkFile = lazyChecker<CredentialsFile>({
   type: "object",
-  required: ["address", "key"],
+  required: ["address"],
   additionalProperties: false,
   properties: {
     address: { type: "string" },
@@ -34,10 +38,17 @@ const checkCredentials = lazyChecker<Credentials>({
   },
 });
 
-/** Reads the file that `onceward passport issue` or `onceward use approve` wrote. */
-export async function readCredentials(path: string): Promise<Credentials> {
-  const parsed = parseJson(new TextDecoder().decode(await readFile(path)));
-  const checked = parsed.ok ? checkCredentials(parsed.value) : parsed;
-  if (!checked.ok) throw new Error(`${path} is not a credentials file: ${describeProblem(checked.error)}`);
-  return checked.value;
+export function parseCredentials(text: string): Result<CredentialsFile> {
+  const parsed = parseJson(text);
+  const checked = parsed.ok ? checkFile(parsed.value) : parsed;
+  return checked.ok ? checked : fail(`not a credentials file: ${describeProblem(checked.error)}`);
+}
+
+/** Reads the file that `onceward passport issue` or `use approve` wrote. Pass `key` if you made your own. */
+export async function readCredentials(path: string, key?: Credentials["key"]): Promise<Credentials> {
+  const file = parseCredentials(new TextDecoder().decode(await readFile(path)));
+  if (!file.ok) throw new Error(`${path}: ${file.error}`);
+  const own = key ?? file.value.key;
+  if (own === undefined) throw new Error(`${path}: it holds no key, so it needs the one that it was issued to`);
+  return { ...file.value, key: own };
 }

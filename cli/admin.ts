@@ -1,0 +1,121 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { signAct, type ActBody } from "../core/authority/act.js";
+import type { PackageView } from "../core/authority/view.js";
+import type { KeyPair } from "../core/identity/signature.js";
+import { canonicalText } from "../core/json/canonical.js";
+import { LifecycleService } from "../wire/gen/onceward/v1/lifecycle_pb.js";
+import { dial, type Connection } from "../wire/rpc/dial.js";
+import type { Stub } from "../wire/rpc/endpoint.js";
+import { NoAnswerError } from "../wire/rpc/error.js";
+import type { Definition, Report } from "./command.js";
+import { Failure } from "./failure.js";
+import { readKey, readLocation, type HostLocation } from "./home.js";
+import { option } from "./options.js";
+
+const submitAttemptsMax = 5;
+const submitPauseMs = 200;
+const submitTimeoutMs = 60_000;
+
+/** A link to lifecycle, under the key of the operator or of a member of staff. */
+export class Admin {
+  readonly key: KeyPair;
+  readonly location: HostLocation;
+  /** For lifecycle's other services, such as inspection. */
+  readonly connection: Connection;
+  readonly lifecycle: Stub<typeof LifecycleService>;
+
+  constructor(key: KeyPair, location: HostLocation) {
+    const { host, address, lifecycleAddress = address, ca, meshTls } = location;
+    this.key = key;
+    this.location = location;
+    this.connection = dial({ address: lifecycleAddress, identity: { key }, peer: { kind: "host", host }, ca, meshTls });
+    this.lifecycle = this.connection.stub(LifecycleService);
+  }
+
+  /** Signs an act and has it applied, and gives its position in the log. Throws a `Failure` if it was rejected. */
+  async submit(body: ActBody, packageText = ""): Promise<number> {
+    const act = canonicalText(signAct(this.key, this.location.host, body, Date.now()));
+    for (let attempt = 1; ; attempt++) {
+      try {
+        const answer = await this.lifecycle.submit({ act, package: packageText }, { timeoutMs: submitTimeoutMs });
+        if (answer.rejection) throw new Failure("refused", answer.rejection);
+        return answer.position;
+      } catch (error) {
+        if (!(error instanceof NoAnswerError) || failureKindOf(error) !== "unsettled") throw error;
+        if (attempt === submitAttemptsMax) {
+          const doubt = "The act may or may not have applied: check, or run the command again.";
+          throw new Failure("unsettled", `${noAnswerFrom(this.location, error)} ${doubt}`);
+        }
+        // An act applies once, however often it is sent.
+        await sleep(submitPauseMs);
+      }
+    }
+  }
+
+  async viewPackage(name: string): Promise<PackageView> {
+    return JSON.parse((await this.lifecycle.viewPackage({ name })).view) as PackageView;
+  }
+}
+
+export async function withAdmin<T>(keyName: string, work: (admin: Admin) => Promise<T>): Promise<T> {
+  const admin = new Admin(readKey(keyName), readLocation());
+  try {
+    return await work(admin);
+  } catch (error) {
+    if (!(error instanceof NoAnswerError)) throw error;
+    const kind = failureKindOf(error);
+    const message = kind === "unsettled" ? `${noAnswerFrom(admin.location, error)} Is it running?` : error.message;
+    throw new Failure(kind, message);
+  } finally {
+    admin.connection.close();
+  }
+}
+
+const noAnswerFrom = ({ address, lifecycleAddress = address }: HostLocation, error: Error): string =>
+  `the host at ${lifecycleAddress} did not answer (${error.message.replace(/\.? Resolution note:.*/s, "")}).`;
+
+function failureKindOf({ code }: NoAnswerError): Failure["kind"] {
+  if (code === "not-found" || code === "invalid-argument") return "usage";
+  const isRefusal = code === "permission-denied" || code === "unauthenticated" || code === "failed-precondition";
+  return isRefusal ? "refused" : "unsettled";
+}
+
+/** What a look-up finds, or undefined if the host knows no such name. */
+export const ifFound = <T>(lookup: Promise<T>): Promise<T | undefined> =>
+  lookup.catch((error: unknown) => {
+    if (error instanceof NoAnswerError && error.code === "not-found") return undefined;
+    throw error;
+  });
+
+/** Every item of a listing that comes in pages. */
+export async function allPages<T>(read: (page: { offset: number }) => Promise<readonly [T[], number]>): Promise<T[]> {
+  const items: T[] = [];
+  for (;;) {
+    const [page, total] = await read({ offset: items.length });
+    items.push(...page);
+    if (page.length === 0 || items.length >= total) return items;
+  }
+}
+
+export interface AdminFlags {
+  readonly as: string;
+  readonly yes?: true;
+  readonly json?: true;
+}
+
+export const asOption = option("--as <key>", "The key to sign with: its name in the home, or its file")
+  .default("operator")
+  .env("ONCEWARD_KEY");
+
+/** A command that talks to lifecycle. */
+export const adminCommand = <Flags = object>(
+  { options = [], ...about }: Omit<Definition, "run">,
+  run: (admin: Admin, flags: Flags & AdminFlags, ...args: string[]) => Promise<Report | void>,
+): Definition<Flags & AdminFlags> => ({
+  ...about,
+  options: [...options, asOption],
+  run: (flags, ...args) => withAdmin(flags.as, (admin) => run(admin, flags, ...args)),
+});
+
+/** The report of an act that has applied. */
+export const applied = (position: number, ...lines: readonly string[]): Report => ({ json: { position }, lines });

@@ -1,0 +1,51 @@
+import type { Audience } from "../core/documents/answers.js";
+import type { DidKey } from "../core/identity/did-key.js";
+import { parsePem } from "../core/identity/signature.js";
+import { connect, readCredentials, type Client, type Refused } from "../sdk/client/index.js";
+import { Failure, must } from "./failure.js";
+import { causeOf } from "./files.js";
+import { readKey, readLocation } from "./home.js";
+import { option } from "./options.js";
+
+export interface CallerFlags {
+  readonly credentials?: string;
+  readonly as?: string;
+}
+
+export const callerOptions = [
+  option("--credentials <file>", "Act as the partner or service that this file is for, not as the operator").env("ONCEWARD_CREDENTIALS"),
+  option("--as <key>", "The key to call with, where the file holds none: its name in the home, or its file"),
+];
+
+/** A person is waiting, so a host that is down is reported sooner than the SDK would. */
+export const reachHostMs = 2000;
+
+export interface Caller {
+  readonly client: Client;
+  /** As the host keys its calls: the operator by role, and anyone else by key. */
+  readonly name: "operator" | DidKey;
+  readonly audience: Audience;
+}
+
+export async function asCaller<T>(flags: CallerFlags, work: (caller: Caller) => Promise<T>): Promise<T> {
+  const caller = flags.credentials ? await fromFile(flags.credentials, flags.as) : operator(flags.as);
+  return work(caller).finally(() => caller.client.close());
+}
+
+const operator = (keyName = "operator"): Caller => ({ client: connect({ ...readLocation(), key: readKey(keyName) }), name: "operator", audience: "local" });
+
+async function fromFile(path: string, keyName: string | undefined): Promise<Caller> {
+  try {
+    const credentials = await readCredentials(path, keyName === undefined ? undefined : readKey(keyName));
+    const key = typeof credentials.key === "string" ? must(parsePem(credentials.key)) : credentials.key;
+    return { client: connect({ ...credentials, key }), name: key.did, audience: credentials.passports?.length ? "peer" : "local" };
+  } catch (error) {
+    const cause = causeOf(error);
+    throw new Failure("usage", cause.startsWith(path) ? cause : `${path}: ${cause}`);
+  }
+}
+
+export const failureOf = ({ code, detail, remedy }: Refused): Failure =>
+  code === "unreachable"
+    ? new Failure("unsettled", `${detail}. This command sent nothing. Is the host running?`)
+    : new Failure("refused", `${code}: ${detail}`, remedy);

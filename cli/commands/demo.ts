@@ -1,0 +1,29 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Definition } from "../command.js";
+import { openStage } from "../demo/stage.js";
+import { tellStory } from "../demo/story.js";
+import { Failure } from "../failure.js";
+import { note, print } from "../terminal.js";
+
+export const demo: Definition = {
+  usage: "demo",
+  about: "Follow a partner's refunds through a resend, a lost answer, two crashes and a revocation, checking each step.",
+  example: "onceward demo",
+  async run({ json }) {
+    const say = json ? note : print;
+    const checks: string[] = [];
+    const stage = openStage();
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void stage.close().then(() => process.exit(1)));
+    await tellStory(stage, {
+      step: (title) => say({ tone: "bold", text: title }),
+      check(claim, seen, expected) {
+        if (!isDeepStrictEqual(seen, expected)) {
+          throw new Failure("failed", `expected that ${claim}, but saw ${JSON.stringify(seen)}`);
+        }
+        checks.push(claim);
+        say(`  ✓ ${claim}`);
+      },
+    }).finally(stage.close);
+    return { json: { checks }, lines: [{ tone: "green", text: `All ${checks.length} checks held.` }] };
+  },
+};

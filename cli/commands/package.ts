@@ -1,0 +1,160 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { ActBody } from "../../core/authority/act.js";
+import type { Preview } from "../../core/authority/preview.js";
+import type { PackageView } from "../../core/authority/view.js";
+import { manifestFile } from "../../core/package/build.js";
+import { adminCommand, allPages, applied, type Admin } from "../admin.js";
+import { Failure } from "../failure.js";
+import { listOption, option, timeOption, yesOption } from "../options.js";
+import { describePackage, describePlan, titleOf } from "../packages/describe.js";
+import { importPackage, loadPackage, storedPackagePath } from "../packages/import.js";
+import { checkPreview, draftPlan, httpOptions, type PlanFlags } from "../packages/plan.js";
+import { hasFile, placeProviders, providerFilePath } from "../packages/providers.js";
+import { confirm, note, shellWord, table } from "../terminal.js";
+import { build, init } from "./package-author.js";
+
+const importOnly = adminCommand(
+  {
+    usage: "import <path>",
+    about: "Give the host a signed package, or a folder to build, without activating it.",
+    example: "onceward package import refunds.onceward.json",
+  },
+  async (admin, _, path) => {
+    const loaded = await loadPackage(admin, path);
+    const position = await importPackage(admin, loaded, path);
+    const { summary } = loaded;
+    const lines = [`Imported ${titleOf(summary)}. To serve it: onceward package activate ${summary.name}`];
+    return { json: { position, ...summary }, lines };
+  },
+);
+
+const activate = adminCommand<PlanFlags>(
+  {
+    usage: "activate <package>",
+    about:
+      "Review and sign the plan that serves a package, or upgrades it. " +
+      "Give a folder, a signed file, or the name of an imported package.",
+    example: "onceward package activate examples/refunds --address https://refunds.internal:7500",
+    options: [
+      listOption("--address <[component=]address>", "Where its provider listens (default: as before, or on loopback)"),
+      ...httpOptions,
+      option("--mesh-tls", "States that a mesh provides TLS for these addresses and origins"),
+      timeOption("--for <time>", "End the activation after this long"),
+      yesOption,
+    ],
+  },
+  async (admin, flags, source) => {
+    const { preview, placements } = await draftPlan(admin, await revisionOf(admin, source), flags);
+    await review(preview, flags);
+    const position = await placeProviders(admin, placements, () => admin.submit(preview.act));
+    const file = storedPackagePath(preview.package);
+    const providers = placements.map((placement) => ({
+      component: placement.componentId,
+      address: placement.binding.address,
+      credentials: hasFile(placement) ? providerFilePath(placement.componentId) : undefined,
+    }));
+    const howToRun = providers.flatMap(({ component, credentials }) =>
+      credentials && existsSync(file)
+        ? [`Run the provider ${component} with:`, `  ONCEWARD_PROVIDER_CREDENTIALS=${shellWord(credentials)}`, `  ONCEWARD_PACKAGE=${shellWord(file)}`]
+        : [],
+    );
+    return { json: { position, package: file, providers, preview }, lines: [`${titleOf(preview.package)} is active.`, ...howToRun] };
+  },
+);
+
+/** A bare name is an imported package's, unless a package's source is in a folder of that name. */
+async function revisionOf(admin: Admin, source: string): Promise<string> {
+  if (!/[./\\]/.test(source) && !existsSync(join(source, manifestFile))) return source;
+  const loaded = await loadPackage(admin, source);
+  await importPackage(admin, loaded, source);
+  return loaded.summary.digest;
+}
+
+async function review(preview: Preview, flags: { readonly yes?: true }): Promise<void> {
+  note(...describePlan(preview));
+  checkPreview(preview);
+  await confirm("Sign this plan?", flags);
+}
+
+const rollback = adminCommand(
+  {
+    usage: "rollback <name>",
+    about: "Review and restore the package's previous activation.",
+    example: "onceward package rollback refunds",
+    options: [yesOption],
+  },
+  async (admin, flags, name) => {
+    const preview = JSON.parse((await admin.lifecycle.planRollback({ name })).preview) as Preview<ActBody<"rollback">>;
+    await review(preview, flags);
+    const position = await admin.submit(preview.act);
+    return { json: { position, preview }, lines: [`${titleOf(preview.package)} is active again. Run its provider.`] };
+  },
+);
+
+const deactivate = adminCommand(
+  {
+    usage: "deactivate <name>",
+    about: "Stop serving a package. Its grants are kept for when it is activated again.",
+    example: "onceward package deactivate refunds --yes",
+    options: [yesOption],
+  },
+  async (admin, flags, name) => {
+    const { key } = await admin.viewPackage(name);
+    await confirm(`Refuse every call to ${name}?`, flags);
+    return applied(await admin.submit({ kind: "deactivate", package: key }), `${name} is not active.`);
+  },
+);
+
+const revoke = adminCommand<{ readonly revision?: string }>(
+  {
+    usage: "revoke <name>",
+    about: "Revoke a revision for good. Revoking the one that was activated last also voids every grant for the package.",
+    example: "onceward package revoke refunds --yes",
+    options: [option("--revision <version>", "The version to revoke (default: the active or the newest one)"), yesOption],
+  },
+  async (admin, flags, name) => {
+    const view = await admin.viewPackage(name);
+    const { digest, version } = flags.revision === undefined ? view.package : revisionNamed(view, flags.revision);
+    await confirm(`Revoke ${name} ${version} for good? It can never be activated again.`, flags);
+    return applied(await admin.submit({ kind: "revoke-package", packageDigest: digest }), `Revoked ${name} ${version}.`);
+  },
+);
+
+function revisionNamed({ revisions }: PackageView, version: string): PackageView["revisions"][number] {
+  const [revision, rival] = revisions.filter((known) => known.version === version || known.digest === version);
+  if (revision && !rival) return revision;
+  const problem = rival ? "several revisions have that version: give a digest from `package show --json`" : "no such version";
+  throw new Failure("usage", `--revision ${version}: ${problem}`);
+}
+
+const list = adminCommand({ usage: "list", about: "List packages.", example: "onceward package list" }, async (admin) => {
+  const packages = await allPages((page) =>
+    admin.lifecycle.listPackages({ page }).then((listed) => [listed.packages, listed.total] as const),
+  );
+  const json = packages.map(({ name, version, signerName, digest, generation, cause, capabilityNames }) => ({
+    name,
+    version,
+    signer: signerName,
+    digest,
+    generation,
+    state: cause || "active",
+    capabilities: capabilityNames,
+  }));
+  const rows = json.map(({ name, version, signer, state, capabilities }) => [name, version, signer, state, capabilities.join(", ")]);
+  return { json, lines: table(["name", "version", "signer", "state", "capabilities"], rows, "No package is imported.") };
+});
+
+const show = adminCommand(
+  {
+    usage: "show <name>",
+    about: "Show what a package provides and needs, and what is wrong with it.",
+    example: "onceward package show refunds",
+  },
+  async (admin, _, name) => {
+    const view = await admin.viewPackage(name);
+    return { json: view, lines: describePackage(view) };
+  },
+);
+
+export const group = [init, build, importOnly, activate, rollback, deactivate, revoke, list, show];

@@ -1,0 +1,71 @@
+import { signPassport } from "../../core/authority/passport.js";
+import type { Digest } from "../../core/json/canonical.js";
+import { adminCommand, applied } from "../admin.js";
+import { Failure } from "../failure.js";
+import { describeFile, findGrantee, granteeOptions, grantTo, type GranteeFlags } from "../grantee.js";
+import { capabilityOption, describeGrant, grantsReport, namedGrants, shortName, type GrantFlags } from "../grants.js";
+import { option, timeOption, yesOption } from "../options.js";
+import { confirm, timeText } from "../terminal.js";
+
+const issue = adminCommand<GranteeFlags & { readonly to: string; readonly for: number }>(
+  {
+    usage: "issue <capability>",
+    about: "Let a partner call a capability, and write the credentials file that they need.",
+    example: "onceward passport issue refund --to acme --for 90d",
+    options: [
+      option("--to <name>", "What you call the partner, now and in later commands").makeOptionMandatory(),
+      timeOption("--for <time>", "How long it lasts", "30d"),
+      ...granteeOptions,
+    ],
+  },
+  async (admin, flags, name) => {
+    const { capabilityId, contractDigest, scope } = await admin.lifecycle.findCapability({ name });
+    if (scope !== "peer") {
+      throw new Failure("refused", `${name} does not reach partners: its author must give it "scope": "peer"`);
+    }
+    const grantee = await findGrantee(admin, "passport", flags.to, flags);
+    const { holder, path } = grantee;
+    const expiresAtMs = Date.now() + flags.for;
+    const terms = { host: admin.location.host, holder, capabilityId, contractDigest: contractDigest as Digest, expiresAtMs };
+    const passport = signPassport(admin.key, terms, Date.now());
+    const position = await grantTo(grantee, [passport], () =>
+      admin.submit({ kind: "issue-passports", passports: [{ passport, label: flags.to }] }),
+    );
+    return {
+      json: { position, name: flags.to, holder, passport, credentials: path },
+      lines: [`${flags.to} may call ${shortName(capabilityId)} until ${timeText(expiresAtMs)}.`, describeFile(grantee)],
+    };
+  },
+);
+
+const revoke = adminCommand<GrantFlags>(
+  {
+    usage: "revoke <name>",
+    about: "Revoke a partner's passports for good. Once this returns, no replica admits a request under them.",
+    example: "onceward passport revoke acme --yes",
+    options: [capabilityOption, yesOption],
+  },
+  async (admin, flags, name) => {
+    const named = await namedGrants(admin, "passport", name, flags);
+    if (named.length === 0) throw new Failure("usage", `${name} has no such passport`, "onceward passport list");
+    const standing = named.filter(({ state }) => state !== "withdrawn");
+    if (standing.length === 0) return applied(0, `The passports of ${name} were revoked before.`);
+    const which = [...new Set(standing.map(describeGrant))].join(", ");
+    await confirm(`Revoke the passport of ${which}, for good?`, flags);
+    let position = 0;
+    for (const { id } of standing) position = await admin.submit({ kind: "revoke-passport", id });
+    return applied(position, `Revoked the passport of ${which}.`);
+  },
+);
+
+const list = adminCommand<GrantFlags>(
+  {
+    usage: "list [name]",
+    about: "List passports.",
+    example: "onceward passport list --capability refund",
+    options: [capabilityOption],
+  },
+  async (admin, flags, name?: string) => grantsReport("passport", await namedGrants(admin, "passport", name, flags)),
+);
+
+export const group = [issue, revoke, list];

@@ -1,0 +1,49 @@
+import { show, type Definition, type Report } from "../command.js";
+import { homePath } from "../home.js";
+import {
+  configOf,
+  hostOptions,
+  parseServiceName,
+  startServices,
+  startWholeHost,
+  stopSignal,
+  untilStopped,
+  type HostFlags,
+  type RunningHost,
+} from "../hosting.js";
+import { fields } from "../terminal.js";
+
+export const up: Definition<HostFlags> = {
+  usage: "up",
+  about: "Run all five services in one process. Without --database-url it keeps its data in ONCEWARD_HOME.",
+  example: "onceward up --port 7420",
+  options: hostOptions,
+  async run(flags) {
+    const stop = stopSignal();
+    const running = await startWholeHost(configOf(flags));
+    show(readyReport("The host", running), flags.json);
+    await untilStopped(stop);
+    await running.close();
+  },
+};
+
+export const serve: Definition<HostFlags> = {
+  usage: "serve <service>",
+  about:
+    "Run one replica of admission, journal, lifecycle, reconciler or gateway. " +
+    "Of ONCEWARD_HOME it reads only services/SERVICE.json, and lifecycle also genesis.json.",
+  example: "onceward serve journal --port 7430 --database-url postgres://localhost/onceward",
+  options: hostOptions,
+  async run(flags, name) {
+    const stop = stopSignal();
+    const running = await startServices([parseServiceName(name)], configOf(flags));
+    show(readyReport(`The ${name} service`, running), flags.json);
+    await untilStopped(stop);
+    await running.close();
+  },
+};
+
+const readyReport = (what: string, { host, httpUrl, grpcUrl }: RunningHost): Report => ({
+  json: { state: "ready", host, httpUrl, grpcUrl },
+  lines: [{ tone: "green", text: `${what} is ready.` }, ...fields({ HTTP: httpUrl, gRPC: grpcUrl, Home: homePath() })],
+});

@@ -1,0 +1,144 @@
+import type { ActBody } from "../../core/authority/act.js";
+import { parseJson } from "../../core/json/parse.js";
+import { isPointer } from "../../core/json/pointer.js";
+import type { JsonObject } from "../../core/json/value.js";
+import type { GrantInfo } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import { adminCommand, applied, ifFound, type Admin } from "../admin.js";
+import type { Definition } from "../command.js";
+import { Failure } from "../failure.js";
+import { describeFile, findGrantee, granteeOptions, grantTo, type GranteeFlags } from "../grantee.js";
+import {
+  capabilityOption,
+  describeGrant,
+  describeScope,
+  grantsReport,
+  listGrants,
+  namedGrants,
+  shortName,
+  type GrantFlags,
+} from "../grants.js";
+import { listOption, option, timeOption, yesOption } from "../options.js";
+import { confirm, timeText } from "../terminal.js";
+
+interface ApproveFlags extends GranteeFlags {
+  readonly to: string;
+  readonly for: number;
+  readonly scope?: string[];
+  readonly anyInput?: true;
+}
+
+const forOption = timeOption("--for <time>", "How long it lasts from now", "30d");
+
+const approve = adminCommand<ApproveFlags>(
+  {
+    usage: "approve <capability>",
+    about: "Let yourself, the gateway or an in-house service call a capability. A service gets a credentials file.",
+    example: "onceward use approve refund --to billing --scope /currency=EUR",
+    options: [
+      option("--to <name>", "operator, gateway, or what you call the service in later commands").default("operator"),
+      listOption("--scope <pointer=value>", "Only input that has this value there. JSON, or else plain text"),
+      option("--any-input", "No scope, although the holder's earlier use had one").conflicts("scope"),
+      forOption,
+      ...granteeOptions,
+    ],
+  },
+  async (admin, flags, name) => {
+    const { to } = flags;
+    const { capabilityId, contractDigest } = await admin.lifecycle.findCapability({ name });
+    const scope = flags.scope ? parseScope(flags.scope) : flags.anyInput ? {} : await earlierScope(admin, to, capabilityId);
+    const expiresAtMs = Date.now() + flags.for;
+    const terms = { kind: "approve-use", capabilityId, contractDigest, scope, expiresAtMs } as const;
+    const summary = `${to} may call ${shortName(capabilityId)} with ${describeScope(scope)} until ${timeText(expiresAtMs)}.`;
+    if (to === "operator" || to === "gateway") {
+      if (flags.key ?? flags.out) throw new Failure("usage", "--key and --out are for a service: name it with --to");
+      return applied(await admin.submit({ ...terms, holder: to }), summary);
+    }
+    const grantee = await findGrantee(admin, "use", to, flags);
+    const { holder, path } = grantee;
+    const position = await grantTo(grantee, [], () => admin.submit({ ...terms, holder, label: to }));
+    return { json: { position, name: to, holder, credentials: path }, lines: [summary, describeFile(grantee)] };
+  },
+);
+
+function parseScope(pairs: readonly string[]): JsonObject {
+  const entries = pairs.map((pair) => {
+    const [, pointer = "", text = ""] = /^(\/[^=]*)=(.*)$/s.exec(pair) ?? [];
+    if (pointer === "" || !isPointer(pointer)) throw new Failure("usage", `--scope ${pair}: write it as /account=A-17`);
+    const value = parseJson(text);
+    return [pointer, value.ok ? value.value : text] as const;
+  });
+  const scope = Object.fromEntries(entries);
+  if (Object.keys(scope).length < entries.length) throw new Failure("usage", "--scope gives one pointer two values");
+  return scope;
+}
+
+/** Approving again, as a refusal suggests, must not widen what was approved before. */
+async function earlierScope(admin: Admin, name: string, capabilityId: string): Promise<JsonObject> {
+  const [scope = "{}", rival] = new Set((await listGrants(admin, "use", { name, capabilityId })).map((use) => use.scope));
+  if (rival) throw new Failure("usage", `${name} has had uses with several scopes: add --scope or --any-input`);
+  return JSON.parse(scope) as JsonObject;
+}
+
+/** `name` is a holder's, or else that of a capability which the operator holds a use of. */
+async function standingUses(admin: Admin, name: string, flags: GrantFlags): Promise<GrantInfo[]> {
+  let uses = await namedGrants(admin, "use", name, flags);
+  const capability = uses.length === 0 && !flags.capability && (await ifFound(admin.lifecycle.findCapability({ name })));
+  if (capability) uses = await listGrants(admin, "use", { name: "operator", capabilityId: capability.capabilityId });
+  const standing = uses.filter(({ state }) => state !== "withdrawn" && state !== "voided");
+  if (standing.length === 0) throw new Failure("usage", `no standing use goes by ${name}`, "onceward use list");
+  return standing;
+}
+
+async function submitEach(admin: Admin, acts: readonly ActBody[]): Promise<number> {
+  let position = 0;
+  for (const act of acts) position = await admin.submit(act);
+  return position;
+}
+
+const naming = "Name the holder, or the capability for a use of your own.";
+
+const renew = adminCommand<GrantFlags & { readonly for: number }>(
+  {
+    usage: "renew <name>",
+    about: `Move the end of a use. ${naming}`,
+    example: "onceward use renew billing --for 90d",
+    options: [forOption, capabilityOption],
+  },
+  async (admin, flags, name) => {
+    const uses = await standingUses(admin, name, flags);
+    const expiresAtMs = Date.now() + flags.for;
+    const acts = uses.map(({ id }) => ({ kind: "renew-use", ref: id, expiresAtMs }) as const);
+    const lines = uses.map((use) => `The use of ${describeGrant(use)} lasts until ${timeText(expiresAtMs)}.`);
+    return applied(await submitEach(admin, acts), ...lines);
+  },
+);
+
+const withdrawal = (verb: "stop" | "cancel", done: string, about: string): Definition =>
+  adminCommand<GrantFlags>(
+    {
+      usage: `${verb} <name>`,
+      about: `${about}. Calls that have started still finish. ${naming}`,
+      example: `onceward use ${verb} billing --yes`,
+      options: [capabilityOption, yesOption],
+    },
+    async (admin, flags, name) => {
+      const uses = await standingUses(admin, name, flags);
+      const which = [...new Set(uses.map(describeGrant))].join(", ");
+      await confirm(`End the use of ${which}?`, flags);
+      const acts = uses.map(({ id }) => ({ kind: `${verb}-use`, ref: id }) as const);
+      return applied(await submitEach(admin, acts), `${done} the use of ${which}.`);
+    },
+  );
+
+const list = adminCommand<GrantFlags>(
+  { usage: "list [name]", about: "List uses.", example: "onceward use list billing", options: [capabilityOption] },
+  async (admin, flags, name?: string) => grantsReport("use", await namedGrants(admin, "use", name, flags)),
+);
+
+export const group = [
+  approve,
+  renew,
+  withdrawal("stop", "Stopped", "End a use because its work is over"),
+  withdrawal("cancel", "Cancelled", "End a use that may be approved afresh, as its refusals will suggest"),
+  list,
+];

@@ -1,0 +1,66 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, fsyncSync, linkSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { parseJson } from "../core/json/parse.js";
+import { describeProblem, type Json } from "../core/json/value.js";
+import { fail, ok, type Result } from "../core/result.js";
+import { messageOf } from "../wire/rpc/error.js";
+import { Failure, must } from "./failure.js";
+
+/** Such as "no such file or directory", without the call and path that Node adds. */
+export const causeOf = (error: unknown): string =>
+  getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+
+/** UTF-8 text, less any byte-order mark. */
+export const decodeText = (bytes: Uint8Array): string => new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+
+export function tryReadText(path: string): Result<string> {
+  try {
+    return ok(decodeText(readFileSync(path)));
+  } catch (error) {
+    return fail(causeOf(error));
+  }
+}
+
+export const readText = (path: string): string => must(tryReadText(path), path);
+
+export function readJson(path: string): Json {
+  const parsed = parseJson(readText(path));
+  if (!parsed.ok) throw new Failure("usage", `${path}: ${describeProblem(parsed.error)}`);
+  return parsed.value;
+}
+
+export const jsonText = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
+
+/** Replaces a file that only its owner may read. A crash leaves the old one or the new, never a part. */
+export const writePrivate = (path: string, text: string): void => publish(path, text, renameSync);
+
+/** As `writePrivate`, but the first writer wins, also among several at once. */
+export function createPrivate(path: string, text: string): void {
+  publish(path, text, (draft) => {
+    try {
+      linkSync(draft, path);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;
+    }
+  });
+}
+
+function publish(path: string, text: string, move: (draft: string, path: string) => void): void {
+  const draft = `${path}.${randomUUID()}.draft`;
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    writeFileSync(draft, text, { mode: 0o600, flush: true });
+    try {
+      move(draft, path);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+    const folder = openSync(dirname(path), "r");
+    fsyncSync(folder);
+    closeSync(folder);
+  } catch (error) {
+    throw new Failure("usage", `${path} cannot be written: ${causeOf(error)}`);
+  }
+}

@@ -1,0 +1,74 @@
+import { parseCapabilityId } from "../core/identity/capability-id.js";
+import type { GrantFilter, GrantInfo } from "../wire/gen/onceward/v1/lifecycle_pb.js";
+import { allPages, type Admin } from "./admin.js";
+import type { Report } from "./command.js";
+import { option } from "./options.js";
+import { table, timeText } from "./terminal.js";
+
+export type GrantKind = "use" | "passport";
+
+type Filter = Partial<Pick<GrantFilter, "capabilityId" | "name" | "state">>;
+
+/** Oldest first. */
+export const listGrants = ({ lifecycle }: Admin, kind: GrantKind, filter: Filter): Promise<GrantInfo[]> =>
+  allPages(async (page) =>
+    kind === "use"
+      ? lifecycle.listUses({ filter, page }).then(({ uses, total }) => [uses, total] as const)
+      : lifecycle.listPassports({ filter, page }).then(({ passports, total }) => [passports, total] as const),
+  );
+
+export interface GrantFlags {
+  readonly capability?: string;
+}
+
+export const capabilityOption = option("--capability <name>", "Only those for this capability");
+
+export async function namedGrants(
+  admin: Admin,
+  kind: GrantKind,
+  name: string | undefined,
+  { capability }: GrantFlags,
+): Promise<GrantInfo[]> {
+  const found = capability ? await admin.lifecycle.findCapability({ name: capability }) : undefined;
+  return listGrants(admin, kind, { name, capabilityId: found?.capabilityId });
+}
+
+/** `PACKAGE/NAME`. */
+export function shortName(capabilityId: string): string {
+  const id = parseCapabilityId(capabilityId);
+  return id.ok && id.value.kind === "package" ? `${id.value.packageName}/${id.value.name}` : capabilityId;
+}
+
+export const holderName = ({ label, holder }: { readonly label?: string | undefined; readonly holder: string }): string =>
+  label || holder;
+
+export const describeGrant = (grant: Pick<GrantInfo, "holder" | "capabilityId"> & { label?: string | undefined }): string =>
+  `${holderName(grant)} for ${shortName(grant.capabilityId)}`;
+
+export function grantsReport(kind: GrantKind, grants: readonly GrantInfo[]): Report {
+  const json = grants.map(({ id, holder, label, capabilityId, contractDigest, state, expiresAtMs, scope }) => ({
+    id,
+    name: holderName({ label, holder }),
+    holder,
+    capability: shortName(capabilityId),
+    capabilityId,
+    contractDigest,
+    state,
+    expiresAt: timeText(expiresAtMs),
+    scope: scope ? (JSON.parse(scope) as object) : undefined,
+  }));
+  const headings = ["name", "capability", "state", "expires", ...(kind === "use" ? ["scope"] : [])];
+  const rows = json.map(({ name, capability, state, expiresAt, scope = {} }) => [
+    name,
+    capability,
+    state,
+    expiresAt,
+    describeScope(scope),
+  ]);
+  return { json, lines: table(headings, rows, `There is no such ${kind}.`) };
+}
+
+export const describeScope = (scope: object): string =>
+  Object.entries(scope)
+    .map(([pointer, value]) => `${pointer}=${JSON.stringify(value)}`)
+    .join(" ") || "any input";

@@ -1,0 +1,75 @@
+import { Option } from "commander";
+import type { DidKey } from "../core/identity/did-key.js";
+import { serviceNames, type ServiceName } from "../core/identity/service.js";
+import { flagOf, readConfig, settings, variableOf, type Config, type SettingName } from "../platform/config.js";
+import { createLogger } from "../platform/log.js";
+import { Failure, must } from "./failure.js";
+import { readText } from "./files.js";
+import { foundHost, readGenesis, readService } from "./founding.js";
+import { homePath, writeLocation } from "./home.js";
+import { note } from "./terminal.js";
+
+export type HostFlags = Readonly<Record<string, unknown>>;
+
+export interface RunningHost {
+  readonly host: DidKey;
+  readonly httpUrl: string;
+  readonly grpcUrl: string;
+  /** Drains first. */
+  readonly close: () => Promise<void>;
+}
+
+const optionsBySetting = (Object.keys(settings) as SettingName[]).map((name) => {
+  const { form, about, ...setting } = settings[name];
+  const notes = [..."preset" in setting ? [`default: ${setting.preset}`] : [], `env: ${variableOf(name)}`];
+  const isToggle = form === "true|false";
+  const option = new Option(`--${flagOf(name)} ${isToggle ? `[${form}]` : `<${form}>`}`, `${about} (${notes.join(", ")})`);
+  return [name, isToggle ? option.preset("true") : option] as const;
+});
+
+export const hostOptions = optionsBySetting.map(([, option]) => option);
+
+export function configOf(flags: HostFlags): Config {
+  const written = optionsBySetting.map(([name, option]) => [name, flags[option.attributeName()]]);
+  return must(readConfig(Object.fromEntries(written), process.env));
+}
+
+export async function startServices(services: readonly [ServiceName, ...ServiceName[]], config: Config): Promise<RunningHost> {
+  const { host } = readService(services[0]);
+  const identities = Object.fromEntries(services.map((service) => [service, readService(service).identity]));
+  const genesis = services.includes("lifecycle") ? readGenesis() : undefined;
+  // Loaded here, so that help and bad usage do not wait for it.
+  const { startHost } = await import("./host/start-host.js");
+  const log = createLogger(config.logLevel);
+  const embeddedFolder = homePath("database");
+  const started = await startHost({ services: [...services], config, host, identities, genesis, embeddedFolder, log });
+  return { host, httpUrl: started.httpUrl, grpcUrl: started.grpcUrl, close: () => started.close() };
+}
+
+/** Runs all five services, and points the home's commands at them. */
+export async function startWholeHost(config: Config): Promise<RunningHost> {
+  await foundHost();
+  const ca = config.tlsCa && readText(config.tlsCa);
+  const running = await startServices(serviceNames, config);
+  writeLocation({ host: running.host, address: running.grpcUrl, ca, meshTls: config.meshTls || undefined });
+  return running;
+}
+
+/** Aborts on the first SIGTERM or SIGINT. */
+export function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  // A repeat changes nothing, because a terminal and npm each pass on the same Ctrl-C.
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop.abort());
+  return stop.signal;
+}
+
+export async function untilStopped(stop: AbortSignal): Promise<void> {
+  if (!stop.aborted) await new Promise((resolve) => stop.addEventListener("abort", resolve));
+  note("Stopping, once the calls that have started are finished.");
+}
+
+export function parseServiceName(name: string): ServiceName {
+  const service = serviceNames.find((known) => known === name);
+  if (service) return service;
+  throw new Failure("usage", `there is no service ${JSON.stringify(name)}: write one of ${serviceNames.join(", ")}`);
+}

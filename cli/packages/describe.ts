@@ -1,0 +1,71 @@
+import type { ActivationPlan } from "../../core/authority/plan.js";
+import type { Preview } from "../../core/authority/preview.js";
+import type { ActivationView, PackageView } from "../../core/authority/view.js";
+import type { PackageSummary } from "../../core/package/summary.js";
+import { describeGrant, shortName } from "../grants.js";
+import { fields, table, timeText, type Line } from "../terminal.js";
+
+export const titleOf = ({ name, version }: PackageSummary): string => `${name} ${version}`;
+
+export function describePackage({ package: summary, signerName, activation, diagnostic, ...view }: PackageView): Line[] {
+  const rows = summary.capabilities.map(({ name, scope, recovery, description }) => [name, scope, recovery, description]);
+  return [
+    { tone: "bold", text: titleOf(summary) },
+    ...fields({
+      About: summary.description,
+      Signer: signerName,
+      State: activation ? `active, generation ${activation.generation}` : "not active",
+      Needs: needsOf(summary).join(", "),
+      ...(activation && termsOf(activation)),
+      Missing: view.dependenciesUnavailable.map(shortName).join(", "),
+      Revisions: view.revisions.map(({ version, revoked }) => (revoked ? `${version} (revoked)` : version)).join(", "),
+    }),
+    "",
+    ...table(["capability", "scope", "effects", "description"], rows, ""),
+    ...(diagnostic ? ["", { tone: "yellow", text: `Problem: ${diagnostic.explanation}.` } as const] : []),
+    ...(diagnostic?.command ? [`To mend it: ${diagnostic.command}`] : []),
+  ];
+}
+
+/** All that the operator consents to by signing. */
+export function describePlan(preview: Preview): Line[] {
+  const { act, package: summary, passportsStopping, passportsStoppingCount } = preview;
+  const rows = preview.capabilities.map(({ id, name, change }) => {
+    const { scope = "", recovery = "" } = summary.capabilities.find((capability) => capability.id === id) ?? {};
+    return [name, change, scope, recovery];
+  });
+  const more = passportsStoppingCount - passportsStopping.length;
+  return [
+    { tone: "bold", text: `${act.kind === "activate" ? "Activate" : "Roll back to"} ${titleOf(summary)}` },
+    ...table(["capability", "change", "scope", "effects"], rows, ""),
+    ...fields({
+      ...(act.kind === "activate" && termsOf(act.plan)),
+      "Uses carried over": preview.usesReapproved.map(describeGrant).join(", "),
+      "Uses that stop": preview.usesStopping.map(describeGrant).join(", "),
+      "Passports that stop": [...passportsStopping.map(describeGrant), ...(more > 0 ? [`${more} more`] : [])].join(", "),
+      "Packages that break": preview.dependentsBroken.join(", "),
+    }),
+  ];
+}
+
+const needsOf = ({ capabilities, components }: PackageSummary): string[] => [
+  ...new Set([
+    ...capabilities.flatMap(({ requiredBase }) => requiredBase),
+    ...components.flatMap(({ requires }) => requires.map(({ capabilityId }) => shortName(capabilityId))),
+  ]),
+];
+
+function termsOf({ components, base, edges, expiresAtMs }: ActivationPlan | ActivationView): Record<string, string> {
+  const origins = Object.entries(base["http.request"]?.origins ?? {}).map(([origin, { headers = {} }]) => {
+    const secrets = Object.entries(headers).map(([name, { secret }]) => `${secret} in ${name}`);
+    return secrets.length > 0 ? `${origin} (with ${secrets.join(", ")})` : origin;
+  });
+  return {
+    Providers: Object.entries(components)
+      .map(([id, binding]) => `${id} at ${binding?.address}`)
+      .join(", "),
+    "May request": origins.join(", "),
+    "May call": [...edges.map(({ capabilityId }) => shortName(capabilityId)), ...(base["log.write"] ? ["log.write"] : [])].join(", "),
+    Until: expiresAtMs === undefined ? "" : timeText(expiresAtMs),
+  };
+}

@@ -1,0 +1,95 @@
+import type { ActBody } from "../../core/authority/act.js";
+import type { BaseGrants, OriginGrant, SecretHeader } from "../../core/authority/plan.js";
+import type { PlanChoices, Preview } from "../../core/authority/preview.js";
+import type { Admin } from "../admin.js";
+import { Failure } from "../failure.js";
+import { listOption } from "../options.js";
+import { freeLoopbackAddress, placementOf, withNewKey, type Placement } from "./providers.js";
+
+export interface PlanFlags {
+  readonly address?: readonly string[];
+  readonly origin?: readonly string[];
+  readonly secretHeader?: readonly string[];
+  readonly meshTls?: boolean | undefined;
+  readonly for?: number;
+}
+
+export const httpOptions = [
+  listOption("--origin <origin>", "An origin that the package may send HTTP requests to (default: as before)"),
+  listOption(
+    "--secret-header <header>",
+    'A header that the host fills from its secret NAME: "authorization: Bearer {NAME}". ' +
+      "With several origins, put the origin and a space first",
+  ),
+];
+
+export interface Plan {
+  readonly preview: Preview<ActBody<"activate">>;
+  readonly placements: readonly Placement[];
+}
+
+export async function previewActivation({ lifecycle }: Admin, revision: string, choices: PlanChoices): Promise<Plan["preview"]> {
+  const { preview } = await lifecycle.planActivation({ revision, choices: JSON.stringify(choices) });
+  return JSON.parse(preview) as Plan["preview"];
+}
+
+/** Drafts an activation. A component keeps its key and address unless it is new or is given another address. */
+export async function draftPlan(admin: Admin, revision: string, flags: PlanFlags): Promise<Plan> {
+  const { act, package: summary } = await previewActivation(admin, revision, {});
+  const componentIds = summary.components.filter(({ kind }) => kind === "channel").map(({ id }) => id);
+  const addresses = parseAddresses(flags.address ?? [], componentIds);
+  const placements: Placement[] = [];
+  for (const id of componentIds) {
+    const earlier = Object.hasOwn(act.plan.components, id) ? act.plan.components[id] : undefined;
+    const address = addresses.get(id) ?? earlier?.address ?? (await freeLoopbackAddress());
+    const where = { address, ...((flags.meshTls ?? earlier?.meshTls) && { meshTls: true }) };
+    placements.push(earlier ? placementOf(id, { key: earlier.key, ...where }) : withNewKey(id, where));
+  }
+  const preview = await previewActivation(admin, summary.digest, {
+    components: Object.fromEntries(placements.map(({ componentId, binding }) => [componentId, binding])),
+    base: parseHttpGrant(flags),
+    expiresAtMs: flags.for === undefined ? undefined : Date.now() + flags.for,
+  });
+  return { preview, placements };
+}
+
+/** Throws if the host would reject the act. */
+export function checkPreview({ problem }: Pick<Preview, "problem">): void {
+  if (problem === undefined) return;
+  const hint = problem.includes("needs http.request") ? "; add --origin with each origin that it may call" : "";
+  throw new Failure("refused", problem + hint);
+}
+
+function parseAddresses(texts: readonly string[], componentIds: readonly string[]): Map<string, string> {
+  const sole = componentIds.length === 1 ? componentIds[0] : undefined;
+  return new Map(
+    texts.map((text) => {
+      const [, id = sole, address = ""] = /^(?:([^=:]+)=)?(.*)$/s.exec(text) ?? [];
+      if (id !== undefined && componentIds.includes(id)) return [id, address];
+      const known = componentIds.join(", ") || "none, as the host itself runs its Flows";
+      throw new Failure("usage", `--address ${text}: write COMPONENT=ADDRESS. The package's components are: ${known}`);
+    }),
+  );
+}
+
+function parseHttpGrant({ origin: origins = [], secretHeader = [], meshTls }: PlanFlags): BaseGrants {
+  const secrets = secretHeader.map((text) => parseSecretHeader(text, origins));
+  const grants = origins.map((origin): [string, OriginGrant] => {
+    const headers = secrets.filter((secret) => secret.origin === origin).map(({ name, value }) => [name, value]);
+    return [origin.replace(/\/$/, ""), { headers: Object.fromEntries(headers), ...(meshTls && { meshTls }) }];
+  });
+  return origins.length === 0 ? {} : { "http.request": { origins: Object.fromEntries(grants) } };
+}
+
+/** An error never repeats the text, in case the secret itself was pasted there. */
+function parseSecretHeader(text: string, origins: readonly string[]): { origin: string; name: string; value: SecretHeader } {
+  const sole = origins.length === 1 ? origins[0] : undefined;
+  const [, origin = sole, name, prefix, secret] = /^(?:(https?:\S+) +)?([\w-]+): *([^{}]*)\{(\w+)\}$/.exec(text) ?? [];
+  if (name === undefined || secret === undefined) {
+    throw new Failure("usage", 'write --secret-header as "authorization: Bearer {NAME}", with the name of the secret');
+  }
+  if (origin === undefined || !origins.includes(origin)) {
+    throw new Failure("usage", `the secret header ${name} must be for one of the origins given with --origin`);
+  }
+  return { origin, name: name.toLowerCase(), value: { secret, ...(prefix && { prefix }) } };
+}

@@ -1,0 +1,80 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { LabelledPassport } from "../core/authority/act.js";
+import { signPassport } from "../core/authority/passport.js";
+import type { DidKey } from "../core/identity/did-key.js";
+import type { Digest } from "../core/json/canonical.js";
+import type { GrantInfo } from "../wire/gen/onceward/v1/lifecycle_pb.js";
+import { ifFound, type Admin } from "./admin.js";
+import type { Report } from "./command.js";
+import { findGrantee, grantTo } from "./grantee.js";
+import { grantsReport, holderName, listGrants } from "./grants.js";
+import { confirm, note } from "./terminal.js";
+
+const passportsPerActMax = 1000;
+
+/** Shows what an earlier operator granted, and on a yes grants it again. What it has reissued, it does not list again. */
+export async function reissueGrants(admin: Admin, flags: { readonly out: string; readonly yes?: true }): Promise<Report> {
+  const uses = await listGrants(admin, "use", { state: "orphaned" });
+  const orphans = await listGrants(admin, "passport", { state: "orphaned" });
+  const passports = await stillServed(admin, orphans);
+  const staff = (await admin.lifecycle.getHost({})).staff.filter(({ orphaned }) => orphaned);
+  const counts = { uses: uses.length, passports: passports.length, staff: staff.length };
+  if (orphans.length > passports.length) {
+    note(`${orphans.length - passports.length} passports are left out: their contracts are not being served.`);
+  }
+  if (uses.length + passports.length + staff.length === 0) {
+    return { json: { ...counts, files: [] }, lines: ["There is nothing to reissue."] };
+  }
+  if (uses.length > 0) note("Uses:", ...grantsReport("use", uses).lines);
+  if (passports.length > 0) note("Passports:", ...grantsReport("passport", passports).lines);
+  note(...staff.map(({ name, rights }) => `Staff: ${name}, who may ${rights.join(", ")}`));
+  await confirm("Grant all of this again?", flags);
+
+  const keys = staff.map(({ key }) => key as DidKey);
+  await admin.submit({ kind: "reissue-grants", passports: [], uses: uses.map(({ id }) => id), staff: keys });
+  const files = await reissuePassports(admin, passports, flags.out);
+  const summary = `Reissued ${counts.uses} uses, ${counts.passports} passports and the rights of ${counts.staff} staff.`;
+  return { json: { ...counts, files }, lines: [summary, ...files.map((file) => `Send the partner ${file}.`)] };
+}
+
+async function stillServed(admin: Admin, passports: readonly GrantInfo[]): Promise<GrantInfo[]> {
+  const served = new Map<string, string>();
+  for (const name of new Set(passports.map(({ capabilityId }) => capabilityId))) {
+    const found = await ifFound(admin.lifecycle.findCapability({ name }));
+    if (found && (await admin.viewPackage(found.packageKey)).activation) served.set(name, found.contractDigest);
+  }
+  return passports.filter(({ capabilityId, contractDigest }) => served.get(capabilityId) === contractDigest);
+}
+
+/** One file for each holder. A file that this folder has for them is brought up to date, and keeps their key. */
+async function reissuePassports(admin: Admin, passports: readonly GrantInfo[], folder: string): Promise<string[]> {
+  const byHolder = new Map<DidKey, GrantInfo[]>();
+  for (const grant of passports) {
+    byHolder.set(grant.holder as DidKey, [...(byHolder.get(grant.holder as DidKey) ?? []), grant]);
+  }
+  const files = new Set<string>();
+  for (const [key, held] of byHolder) {
+    const name = holderName(held.at(-1) as GrantInfo).replace("did:key:", "");
+    const usual = join(folder, `${name}.credentials.json`);
+    const own = join(folder, `${name}.${key.slice(-8)}.credentials.json`);
+    const out = files.has(usual) || existsSync(own) ? own : usual;
+    while (held.length > 0) {
+      const signed = held.splice(0, passportsPerActMax).map((grant) => successorOf(admin, grant));
+      await grantTo(
+        await findGrantee(admin, "passport", name, { key, out }),
+        signed.map(({ passport }) => passport),
+        () => admin.submit({ kind: "issue-passports", passports: signed }),
+      );
+    }
+    files.add(out);
+  }
+  return [...files];
+}
+
+function successorOf({ key, location }: Admin, grant: GrantInfo): LabelledPassport {
+  const { id, label, capabilityId, expiresAtMs } = grant;
+  const terms = { host: location.host, holder: grant.holder as DidKey, capabilityId, expiresAtMs };
+  const passport = signPassport(key, { ...terms, contractDigest: grant.contractDigest as Digest }, Date.now());
+  return { passport, label: label || undefined, replaces: id };
+}

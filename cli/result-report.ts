@@ -1,0 +1,66 @@
+import { invokeResultText, statusResultText } from "../core/documents/answers.js";
+import type { RecordedAnswer } from "../core/invocation/answer.js";
+import { toInvocationId } from "../core/invocation/request.js";
+import { canonicalText } from "../core/json/canonical.js";
+import type { Completed, StatusResult, Undone, Unsettled } from "../sdk/client/index.js";
+import { failureOf, type Caller } from "./caller.js";
+import type { Report } from "./command.js";
+import { jsonLines, note, shellWord, type Line, type Tone } from "./terminal.js";
+
+const verdicts = {
+  completed: ["ok", "green"],
+  refused: ["refused", "red"],
+  aborted: ["undone", "red"],
+  compensated: ["undone", "red"],
+  started: ["unsettled", "yellow"],
+  unknown: ["unsettled", "yellow"],
+  "in-doubt": ["unsettled", "yellow"],
+  "not-found": ["unsettled", "yellow"],
+} as const satisfies Record<StatusResult["outcome"], readonly [Report["exit"], Tone]>;
+
+interface Asked {
+  readonly id: string;
+  readonly credentials?: string | undefined;
+  readonly json?: true;
+}
+
+/** Throws if the host could not be reached, as there is then no result to show. */
+export function reportResult(result: StatusResult, { audience }: Caller, asked: Asked): Report {
+  if (result.outcome === "refused" && (result.code === "unreachable" || result.code === "unauthenticated")) {
+    throw failureOf(result);
+  }
+  const [exit, tone] = verdicts[result.outcome];
+  const outcome = result.outcome === "refused" ? `refused: ${result.code}` : result.outcome;
+  const words = explain(result, asked);
+  // The document has no room for the words, and they may be all that stops a second refund.
+  if (asked.json) note(...words);
+  const output = result.outcome === "completed" && result.result === "retained" ? jsonLines(result.output) : [];
+  const json: unknown = JSON.parse(documentText(result, toInvocationId(asked.id), audience));
+  return { json, lines: [{ tone, text: `${outcome}  (id ${asked.id})` }, ...words, ...output], exit };
+}
+
+function explain(result: StatusResult, { id, credentials }: Asked): Line[] {
+  if (!("detail" in result)) return [];
+  if (result.outcome === "refused") return [result.detail, ...(result.remedy ? [`To mend it: ${result.remedy}`] : [])];
+  const isOpen = result.outcome === "started" || result.outcome === "unknown" || result.outcome === "in-doubt";
+  const asWhom = credentials ? ` --credentials ${shellWord(credentials)}` : "";
+  return [result.detail, ...(isOpen ? [`To find out: onceward status ${shellWord(id)}${asWhom} --wait`] : [])];
+}
+
+function documentText(result: StatusResult, invocationId: string, audience: Caller["audience"]): string {
+  if (result.outcome === "not-found") return statusResultText(invocationId, result, audience);
+  if (result.outcome === "in-doubt") {
+    // No published document says "no answer", because a host never could.
+    const { outcome, handle } = result;
+    return JSON.stringify({ "invocation/id": invocationId, outcome, "request/digest": handle.requestDigest });
+  }
+  const answer = result.outcome === "refused" ? (result as Parameters<typeof invokeResultText>[1]) : answerOf(result);
+  return invokeResultText(invocationId, answer, audience);
+}
+
+function answerOf(result: Completed | Undone | Unsettled): RecordedAnswer {
+  const answer = { outcome: result.outcome, requestDigest: result.handle.requestDigest };
+  if (result.outcome !== "completed") return { ...answer, cause: "cause" in result ? result.cause : undefined };
+  const output = result.result === "retained" ? canonicalText(result.output) : undefined;
+  return { ...answer, output, outputDigest: result.outputDigest };
+}

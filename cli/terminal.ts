@@ -1,0 +1,79 @@
+import { createInterface } from "node:readline/promises";
+import { styleText } from "node:util";
+import { Failure } from "./failure.js";
+
+export type Tone = "green" | "yellow" | "red" | "bold" | "dim";
+
+export type Line = string | { readonly tone: Tone; readonly text: string };
+
+/** Packages and callers choose much of what is printed, so nothing may move the cursor, add a line or reverse text. */
+const escaped = (text: string): string =>
+  text.replace(
+    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+
+function write(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
+  const coloured = stream.isTTY && stream.hasColors();
+  const render = (line: Line): string =>
+    typeof line === "string" ? escaped(line) : coloured ? styleText(line.tone, escaped(line.text)) : escaped(line.text);
+  stream.write(lines.map((line) => `${render(line)}\n`).join(""));
+}
+
+// A reader such as `head` may leave early.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+export const print = (...lines: readonly Line[]): void => write(process.stdout, lines);
+
+/** For what is beside the result, so that the result can be piped. */
+export const note = (...lines: readonly Line[]): void => write(process.stderr, lines);
+
+export const jsonLines = (value: unknown): string[] => JSON.stringify(value, undefined, 2).split("\n");
+
+/** One line, unless a person is reading. */
+export const printJson = (value: unknown): void =>
+  process.stdout.isTTY ? write(process.stdout, jsonLines(value)) : print(JSON.stringify(value));
+
+const columnWidthMin = 12;
+
+/** Aligned columns. On a terminal the widest give way until the rows fit. */
+export function table(headings: readonly string[], rows: readonly (readonly string[])[], whenEmpty: string): Line[] {
+  if (rows.length === 0) return [whenEmpty];
+  const cells = [headings.map((heading) => heading.toUpperCase()), ...rows.map((row) => row.map(escaped))];
+  const widths = headings.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const room = (process.stdout.columns || Infinity) - 2 * (widths.length - 1);
+  while (widths.reduce((sum, width) => sum + width) > room && Math.max(...widths) > columnWidthMin) {
+    const widest = Math.max(...widths);
+    widths[widths.indexOf(widest)] = widest - 1;
+  }
+  const fit = (cell: string, width: number): string =>
+    cell.length > width ? `${cell.slice(0, width - 1)}…` : cell.padEnd(width);
+  return cells.map((row, index) => {
+    const text = widths.map((width, column) => fit(row[column] ?? "", width)).join("  ");
+    return index === 0 ? { tone: "bold", text: text.trimEnd() } : text.trimEnd();
+  });
+}
+
+/** Labelled values, leaving out the empty ones. */
+export function fields(values: Readonly<Record<string, string | false | undefined>>): string[] {
+  const shown = Object.entries(values).filter(([, value]) => value);
+  const width = Math.max(...shown.map(([label]) => label.length));
+  return shown.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`);
+}
+
+export const timeText = (ms: number): string => `${new Date(ms).toISOString().slice(0, 19)}Z`;
+
+/** One word of a command that is printed to be pasted. */
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+
+/** Returns only if the user agrees, now or by `--yes`. */
+export async function confirm(question: string, { yes }: { readonly yes?: true }): Promise<void> {
+  if (yes) return;
+  if (!process.stdin.isTTY) throw new Failure("usage", `${question} Nobody is here to ask, so add --yes.`);
+  const prompt = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await prompt.question(`${escaped(question)} [y/N] `).finally(() => prompt.close());
+  if (!/^y(?:es)?$/i.test(answer.trim())) throw new Failure("failed", "you did not agree, so nothing was signed");
+}
