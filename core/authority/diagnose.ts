@@ -2,9 +2,9 @@ import { nextActions, type DiagnosticCause } from "../documents/diagnostic.js";
 import type { DiagnosticDocument } from "../documents/types.js";
 import { parseCapabilityId } from "../identity/capability-id.js";
 import type { Refusal } from "../invocation/refusals.js";
-import { classify } from "./callers.js";
+import { identify } from "./callers.js";
 import type { Denial, Requester, Target } from "./grant.js";
-import { packageKeyOf, type InstalledPackage, type Snapshot } from "./snapshot.js";
+import { heldKey, packageKeyOf, type Holder, type InstalledPackage, type Snapshot } from "./snapshot.js";
 import { endOf } from "./standing.js";
 
 /** One decisive cause, for the operator's eyes only. */
@@ -126,13 +126,35 @@ export function diagnose(
 
   // The published causes speak only of uses, but a peer needs a passport and a component an edge.
   const instead = (explanation: string, command: string): Diagnostic => ({ ...diagnostic, explanation, command });
-  switch (classify(snapshot, requester)) {
+  const name = `${id.packageName}/${id.name}`;
+  const caller = identify(snapshot, requester, nowMs);
+  switch (caller.kind) {
     case "peer":
-      return instead("the peer has no live passport", `onceward passport issue ${id.packageName}/${id.name}`);
+      return instead("the peer has no live passport", `onceward passport issue ${name} --to NAME --key ${caller.key}`);
     case "component":
       return instead("the calling package has no live edge: activate it again", "onceward package activate PACKAGE");
     case "operator":
-    case "holder":
       return diagnostic;
+    case "holder":
+      return instead(
+        diagnostic.explanation,
+        forHolder(snapshot, caller.holder, target.capabilityId, cause, name) ?? diagnostic.command,
+      );
   }
+}
+
+/** Without the holder's name, the command would grant to the operator. */
+function forHolder(
+  snapshot: Snapshot,
+  holder: Holder,
+  capabilityId: string,
+  cause: DiagnosticCause,
+  name: string,
+): string | undefined {
+  const [use] = snapshot.usesHeld.get(heldKey(holder, capabilityId))?.values() ?? [];
+  const known = holder === "gateway" ? holder : use?.label;
+  const [, template] = advice[cause];
+  if (template.startsWith("use renew")) return `onceward use renew ${known ?? holder} --capability ${name}`;
+  if (!template.startsWith("use approve")) return undefined;
+  return `onceward use approve ${name} --to ${known ?? `NAME --key ${holder}`}`;
 }

@@ -29,7 +29,7 @@ describe("passports", () => {
     assert.equal(host.verdict(newDid(), refund, { passport }), "grant-holder-mismatch");
     assert.equal(host.verdict(key, capabilityOf(shop, "quote"), { passport }), "grant-invalid");
     assert.equal(host.verdict(key, refund), "grant-missing");
-    assert.equal(host.diagnostic(key, refund).command, "onceward passport issue shop/refund");
+    assert.equal(host.diagnostic(key, refund).command, `onceward passport issue shop/refund --to NAME --key ${key}`);
   });
 
   it("count only as the log recorded them", () => {
@@ -98,7 +98,7 @@ describe("uses", () => {
     host.nowMs += 1000;
     assert.equal(
       host.diagnostic(key, refund, { input: { account: "A", to } }).command,
-      "onceward use renew shop/refund",
+      `onceward use renew ${key} --capability shop/refund`,
     );
   });
 
