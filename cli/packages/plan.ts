@@ -1,6 +1,6 @@
 import type { ActBody } from "../../core/authority/act.js";
-import type { BaseGrants, OriginGrant, SecretHeader } from "../../core/authority/plan.js";
-import type { PlanChoices, Preview } from "../../core/authority/preview.js";
+import type { BaseGrants, OriginGrant, PlanChoices, SecretHeader } from "../../core/authority/plan.js";
+import type { Preview } from "../../core/authority/preview.js";
 import type { Admin } from "../admin.js";
 import { Failure } from "../failure.js";
 import { listOption } from "../options.js";
@@ -18,7 +18,7 @@ export const httpOptions = [
   listOption("--origin <origin>", "An origin that the package may send HTTP requests to (default: as before)"),
   listOption(
     "--secret-header <header>",
-    'A header that the host fills from its secret NAME: "authorization: Bearer {NAME}". ' +
+    'A header that the host fills from ONCEWARD_SECRET_NAME: "authorization: Bearer {NAME}". ' +
       "With several origins, put the origin and a space first",
   ),
 ];
@@ -84,7 +84,7 @@ function parseHttpGrant({ origin: origins = [], secretHeader = [], meshTls }: Pl
 /** An error never repeats the text, in case the secret itself was pasted there. */
 function parseSecretHeader(text: string, origins: readonly string[]): { origin: string; name: string; value: SecretHeader } {
   const sole = origins.length === 1 ? origins[0] : undefined;
-  const [, origin = sole, name, prefix, secret] = /^(?:(https?:\S+) +)?([\w-]+): *([^{}]*)\{(\w+)\}$/.exec(text) ?? [];
+  const [, origin = sole, name, prefix, secret] = /^(?:(https?:\S+) +)?([\w-]+): *([^{}]*)\{([\w-]+)\}$/.exec(text) ?? [];
   if (name === undefined || secret === undefined) {
     throw new Failure("usage", 'write --secret-header as "authorization: Bearer {NAME}", with the name of the secret');
   }

@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { promisify } from "node:util";
 import { signPassport } from "../../core/authority/passport.js";
-import { generateKeyPair } from "../../core/identity/signature.js";
+import { generateKeyPair, toPem } from "../../core/identity/signature.js";
+import { packagePath } from "../../platform/package-path.js";
 import { connect, type Client, type ClientOptions, type Handle } from "../../sdk/client/index.js";
+import { tempFolder } from "../support/cleanup.js";
+import { startProxy } from "../support/proxy.js";
 import { completed, contractOf, digestOfRequest, refusal, startScriptedHost, type Seen } from "./scripted-host.js";
 
 describe("the client, against a scripted host", () => {
@@ -192,6 +199,32 @@ describe("the client, against a scripted host", () => {
   it("ends a call under way in doubt when it is closed", async () => {
     host.script = () => new Promise(() => client.close());
     assert.equal((await client.call("refund", {})).outcome, "in-doubt");
+  });
+
+  it("waits for the one result when its connection is cut mid-call", async () => {
+    const proxy = await startProxy(host.port);
+    host.script = (request) => {
+      if (host.seen.length === 1) return new Promise(() => proxy.cut());
+      return request.requestDigest ? completed(request) : { outcome: "started", requestDigest: digestOfRequest(request) };
+    };
+    const result = await open({ address: `http://127.0.0.1:${proxy.port}` }).call("refund", {});
+    await proxy.close();
+    assert.equal(result.outcome, "completed");
+    assert.equal(new Set(host.seen.map(digestOfRequest)).size, 1);
+  });
+
+  it("lets a process that never closes it end, and loads no database or server code", async () => {
+    const file = join(tempFolder(), "credentials.json");
+    const credentials = { address: `http://127.0.0.1:${host.port}`, host: host.did, key: toPem(key) };
+    writeFileSync(file, `\ufeff${JSON.stringify(credentials)}\r\n`);
+    const script = `
+      import { connect, readCredentials } from "onceward/client";
+      console.log((await connect(await readCredentials(process.argv[1])).call("refund", {})).outcome);`;
+    const options = { cwd: packagePath(), env: { NODE_DEBUG: "esm" }, maxBuffer: 2 ** 26 };
+    const { stdout, stderr } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script, file], options);
+    assert.equal(stdout, "completed\n");
+    assert.match(stderr, /dist\/wire\/rpc\/dial\.js/);
+    assert.equal(/dist\/(?:platform|services|wire\/rpc\/serve).*|node_modules\/(?:pg|redis)\/.*/.exec(stderr)?.[0], undefined);
   });
 
   it("lists and describes by short name", async () => {
