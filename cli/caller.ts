@@ -13,7 +13,9 @@ export interface CallerFlags {
 }
 
 export const callerOptions = [
-  option("--credentials <file>", "Act as the partner or service that this file is for, not as the operator").env("ONCEWARD_CREDENTIALS"),
+  option("--credentials <file>", "Act as the partner or service that this file is for, not as the operator").env(
+    "ONCEWARD_CREDENTIALS",
+  ),
   option("--as <key>", "The key to call with, where the file holds none: its name in the home, or its file"),
 ];
 
@@ -32,13 +34,21 @@ export async function asCaller<T>(flags: CallerFlags, work: (caller: Caller) => 
   return work(caller).finally(() => caller.client.close());
 }
 
-const operator = (keyName = "operator"): Caller => ({ client: connect({ ...readLocation(), key: readKey(keyName) }), name: "operator", audience: "local" });
+const operator = (keyName = "operator"): Caller => ({
+  client: connect({ ...readLocation(), key: readKey(keyName) }),
+  name: "operator",
+  audience: "local",
+});
 
 async function fromFile(path: string, keyName: string | undefined): Promise<Caller> {
   try {
     const credentials = await readCredentials(path, keyName === undefined ? undefined : readKey(keyName));
     const key = typeof credentials.key === "string" ? must(parsePem(credentials.key)) : credentials.key;
-    return { client: connect({ ...credentials, key }), name: key.did, audience: credentials.passports?.length ? "peer" : "local" };
+    return {
+      client: connect({ ...credentials, key }),
+      name: key.did,
+      audience: credentials.passports?.length ? "peer" : "local",
+    };
   } catch (error) {
     const cause = causeOf(error);
     throw new Failure("usage", cause.startsWith(path) ? cause : `${path}: ${cause}`);

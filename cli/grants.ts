@@ -39,11 +39,17 @@ export function shortName(capabilityId: string): string {
   return id.ok && id.value.kind === "package" ? `${id.value.packageName}/${id.value.name}` : capabilityId;
 }
 
-export const holderName = ({ label, holder }: { readonly label?: string | undefined; readonly holder: string }): string =>
-  label || holder;
+export const holderName = ({
+  label,
+  holder,
+}: {
+  readonly label?: string | undefined;
+  readonly holder: string;
+}): string => label || holder;
 
-export const describeGrant = (grant: Pick<GrantInfo, "holder" | "capabilityId"> & { label?: string | undefined }): string =>
-  `${holderName(grant)} for ${shortName(grant.capabilityId)}`;
+export const describeGrant = (
+  grant: Pick<GrantInfo, "holder" | "capabilityId"> & { label?: string | undefined },
+): string => `${holderName(grant)} for ${shortName(grant.capabilityId)}`;
 
 export function grantsReport(kind: GrantKind, grants: readonly GrantInfo[]): Report {
   const json = grants.map(({ id, holder, label, capabilityId, contractDigest, state, expiresAtMs, scope }) => ({

@@ -21,9 +21,12 @@ export interface RunningHost {
 
 const optionsBySetting = (Object.keys(settings) as SettingName[]).map((name) => {
   const { form, about, ...setting } = settings[name];
-  const notes = [..."preset" in setting ? [`default: ${setting.preset}`] : [], `env: ${variableOf(name)}`];
+  const notes = [...("preset" in setting ? [`default: ${setting.preset}`] : []), `env: ${variableOf(name)}`];
   const isToggle = form === "true|false";
-  const option = new Option(`--${flagOf(name)} ${isToggle ? `[${form}]` : `<${form}>`}`, `${about} (${notes.join(", ")})`);
+  const option = new Option(
+    `--${flagOf(name)} ${isToggle ? `[${form}]` : `<${form}>`}`,
+    `${about} (${notes.join(", ")})`,
+  );
   return [name, isToggle ? option.preset("true") : option] as const;
 });
 
@@ -34,7 +37,10 @@ export function configOf(flags: HostFlags): Config {
   return must(readConfig(Object.fromEntries(written), process.env));
 }
 
-export async function startServices(services: readonly [ServiceName, ...ServiceName[]], config: Config): Promise<RunningHost> {
+export async function startServices(
+  services: readonly [ServiceName, ...ServiceName[]],
+  config: Config,
+): Promise<RunningHost> {
   const { host } = readService(services[0]);
   const identities = Object.fromEntries(services.map((service) => [service, readService(service).identity]));
   const genesis = services.includes("lifecycle") ? readGenesis() : undefined;

@@ -44,7 +44,10 @@ const program = new Command("onceward")
   .enablePositionalOptions()
   .exitOverride()
   .addHelpText("after", "\nExample:\n  onceward package init hello && onceward dev hello")
-  .addHelpText("after", "\nONCEWARD_HOME is the folder with the keys and the embedded database (default: ~/.onceward).");
+  .addHelpText(
+    "after",
+    "\nONCEWARD_HOME is the folder with the keys and the embedded database (default: ~/.onceward).",
+  );
 
 try {
   const wanted = process.argv[process.argv[2] === "help" ? 3 : 2];

@@ -14,7 +14,7 @@ export const parsedOption = <T>(flags: string, about: string, parse: (text: stri
 
 /** May be given several times. Its value is a list. */
 export const listOption = (flags: string, about: string): Option =>
-  option(flags, `${about} (repeatable)`).argParser((text, earlier: string[] = []) => [...earlier, text]);
+  option(flags, `${about} (repeatable)`).argParser((text, earlier?: string[]) => [...(earlier ?? []), text]);
 
 /** Its value is in milliseconds. */
 export function timeOption(flags: string, about: string, preset?: string): Option {

@@ -14,7 +14,10 @@ import { confirm, note } from "./terminal.js";
 const passportsPerActMax = 1000;
 
 /** Shows what an earlier operator granted, and on a yes grants it again. What it has reissued, it does not list again. */
-export async function reissueGrants(admin: Admin, flags: { readonly out: string; readonly yes?: true }): Promise<Report> {
+export async function reissueGrants(
+  admin: Admin,
+  flags: { readonly out: string; readonly yes?: true },
+): Promise<Report> {
   const uses = await listGrants(admin, "use", { state: "orphaned" });
   const orphans = await listGrants(admin, "passport", { state: "orphaned" });
   const passports = await stillServed(admin, orphans);

@@ -15,7 +15,7 @@ const exportLog = adminCommand(
     example: "onceward audit export > audit.jsonl",
   },
   async ({ lifecycle }) => {
-    for (let after = 0; ; ) {
+    for (let after = 0; ;) {
       const { entries, head } = await lifecycle.exportLog({ after });
       for (const entry of entries) print(entry);
       after += entries.length;

@@ -35,7 +35,10 @@ const replace = adminCommand<ReplaceFlags>(
       const known = components.map(([id]) => id).join(", ") || "none";
       throw new Failure("usage", `name one of the active components of ${name}: ${known}`);
     }
-    const where = { address: flags.address ?? earlier.address, ...((flags.meshTls ?? earlier.meshTls) && { meshTls: true }) };
+    const where = {
+      address: flags.address ?? earlier.address,
+      ...((flags.meshTls ?? earlier.meshTls) && { meshTls: true }),
+    };
     const placement = flags.newKey
       ? withNewKey(componentId, where)
       : placementOf(componentId, { ...where, key: flags.key ?? earlier.key });
@@ -46,7 +49,10 @@ const replace = adminCommand<ReplaceFlags>(
     );
     const credentials = hasFile(placement) ? providerFilePath(componentId) : undefined;
     const restart = credentials ? [`Restart its provider with ${credentials}.`] : [];
-    return { json: { position, ...component, credentials }, lines: [`${componentId} is at ${component.address}.`, ...restart] };
+    return {
+      json: { position, ...component, credentials },
+      lines: [`${componentId} is at ${component.address}.`, ...restart],
+    };
   },
 );
 

@@ -7,13 +7,15 @@ import { note, print } from "../terminal.js";
 
 export const demo: Definition = {
   usage: "demo",
-  about: "Follow a partner's refunds through a resend, a lost answer, two crashes and a revocation, checking each step.",
+  about:
+    "Follow a partner's refunds through a resend, a lost answer, two crashes and a revocation, checking each step.",
   example: "onceward demo",
   async run({ json }) {
     const say = json ? note : print;
     const checks: string[] = [];
     const stage = openStage();
-    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => void stage.close().then(() => process.exit(1)));
+    for (const signal of ["SIGINT", "SIGTERM"])
+      process.on(signal, () => void stage.close().then(() => process.exit(1)));
     await tellStory(stage, {
       step: (title) => say({ tone: "bold", text: title }),
       check(claim, seen, expected) {

@@ -72,8 +72,13 @@ async function pastObstacles<T>(stop: AbortSignal, attempt: () => Promise<Result
   }
 }
 
-function runProvider({ folder, manifest }: Source, summary: PackageSummary, { componentId }: Placement): ProviderProcess {
-  if (manifest.run === undefined) throw new Failure("usage", `${folder}: the manifest needs "run", the provider's file`);
+function runProvider(
+  { folder, manifest }: Source,
+  summary: PackageSummary,
+  { componentId }: Placement,
+): ProviderProcess {
+  if (manifest.run === undefined)
+    throw new Failure("usage", `${folder}: the manifest needs "run", the provider's file`);
   const data = homePath("data", componentId);
   mkdirSync(data, { recursive: true, mode: 0o700 });
   return new ProviderProcess(manifest.run, folder, {
@@ -88,8 +93,14 @@ async function untilServing({ binding }: Placement, provider: ProviderProcess, s
   const { host, identity } = readService("admission");
   const connection = dial({ address: binding.address, identity, peer: { kind: "provider", host, key: binding.key } });
   try {
-    while (!(await connection.stub(ProviderService).describe({}).catch(() => undefined))) {
-      if (provider.exits >= failedStartsMax) throw new Failure("failed", "the provider does not start: see its words above");
+    while (
+      !(await connection
+        .stub(ProviderService)
+        .describe({})
+        .catch(() => undefined))
+    ) {
+      if (provider.exits >= failedStartsMax)
+        throw new Failure("failed", "the provider does not start: see its words above");
       await sleep(providerPollMs, undefined, { signal: stop });
     }
   } finally {

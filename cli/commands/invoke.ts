@@ -37,7 +37,7 @@ export const invoke: Definition<InvokeFlags> = {
     if (id === "") throw new Failure("usage", "--id is empty");
     const input = await readInput(flags.input);
     return asCaller(flags, async (caller) => {
- const { client } = caller;
+      const { client } = caller;
       const described = await client.describe(name, { timeoutMs: reachHostMs });
       if (!described.ok) return reportResult(described.error, caller, { ...flags, id });
       const result = await client.call(name, input, {
@@ -79,7 +79,7 @@ export const status: Definition<CallerFlags & { readonly wait?: number }> = {
   options: [timeOption("--wait [time]", "Wait for a started or unknown call to end").preset("30s"), ...callerOptions],
   run: (flags, id) =>
     asCaller(flags, async (caller) => {
- const { client } = caller;
+      const { client } = caller;
       let result: StatusResult | undefined;
       // Each try under one id had its own digest, and the host recorded one of them at most.
       for (const handle of storedHandles(caller.name, id)) {

@@ -9,7 +9,8 @@ const make: Definition = {
   about: "Make a key in the home, and print its public half. Send that to whoever is to grant or enrol you.",
   example: "onceward key new ada",
   run(_, name) {
-    if (existsSync(keyPath(name))) throw new Failure("usage", `${keyPath(name)} exists, and a key is never overwritten`);
+    if (existsSync(keyPath(name)))
+      throw new Failure("usage", `${keyPath(name)} exists, and a key is never overwritten`);
     const { did } = ensureKey(name);
     return { json: { name, did, file: keyPath(name) }, lines: [did] };
   },

@@ -35,9 +35,14 @@ const recover: Definition<SuccessionFlags & { readonly recoveryKey: string }> = 
   usage: "recover",
   about: "Replace a lost operator key, with the recovery key. Then review the grants, and reissue them.",
   example: "onceward operator recover --recovery-key /media/safe/recovery.pem",
-  options: [option("--recovery-key <file>", "The key that was made at set-up").default("recovery"), ...successionOptions],
+  options: [
+    option("--recovery-key <file>", "The key that was made at set-up").default("recovery"),
+    ...successionOptions,
+  ],
   run: (flags) =>
-    withAdmin(flags.recoveryKey, (admin) => succeed(admin, flags, (binding) => admin.submit({ kind: "recover", binding }))),
+    withAdmin(flags.recoveryKey, (admin) =>
+      succeed(admin, flags, (binding) => admin.submit({ kind: "recover", binding })),
+    ),
 };
 
 const revoke = adminCommand(

@@ -16,7 +16,10 @@ export const init: Definition<{ readonly flow?: true }> = {
   example: "onceward package init hello",
   options: [option("--flow", "Provide it by a Flow, which needs no process of its own")],
   run({ flow = false }, folder) {
-    const words = basename(resolve(folder)).toLowerCase().slice(0, 63).match(/[a-z0-9]+/g);
+    const words = basename(resolve(folder))
+      .toLowerCase()
+      .slice(0, 63)
+      .match(/[a-z0-9]+/g);
     const name = words?.join("-") ?? "hello";
     const files = Object.entries(starterFiles(name, flow)).map(([path, text]) => ({ path: join(folder, path), text }));
     const taken = files.find(({ path }) => existsSync(path));
@@ -43,7 +46,8 @@ export const build: Definition<AdminFlags & { readonly out?: string; readonly si
   ],
   async run(flags, folder) {
     const source = readSource(folder);
-    const callees = calledPackages(source).length > 0 ? await withAdmin(flags.as, (admin) => viewCallees(admin, source)) : [];
+    const callees =
+      calledPackages(source).length > 0 ? await withAdmin(flags.as, (admin) => viewCallees(admin, source)) : [];
     const { summary, text, annotations } = buildSource(source, callees, flags.signer);
     const file = flags.out ?? join(folder, `${summary.name}.onceward.json`);
     writeFileSync(file, text);

@@ -56,10 +56,17 @@ const activate = adminCommand<PlanFlags>(
     }));
     const howToRun = providers.flatMap(({ component, credentials }) =>
       credentials && existsSync(file)
-        ? [`Run the provider ${component} with:`, `  ONCEWARD_PROVIDER_CREDENTIALS=${shellWord(credentials)}`, `  ONCEWARD_PACKAGE=${shellWord(file)}`]
+        ? [
+            `Run the provider ${component} with:`,
+            `  ONCEWARD_PROVIDER_CREDENTIALS=${shellWord(credentials)}`,
+            `  ONCEWARD_PACKAGE=${shellWord(file)}`,
+          ]
         : [],
     );
-    return { json: { position, package: file, providers, preview }, lines: [`${titleOf(preview.package)} is active.`, ...howToRun] };
+    return {
+      json: { position, package: file, providers, preview },
+      lines: [`${titleOf(preview.package)} is active.`, ...howToRun],
+    };
   },
 );
 
@@ -109,41 +116,62 @@ const deactivate = adminCommand(
 const revoke = adminCommand<{ readonly revision?: string }>(
   {
     usage: "revoke <name>",
-    about: "Revoke a revision for good. Revoking the one that was activated last also voids every grant for the package.",
+    about:
+      "Revoke a revision for good. Revoking the one that was activated last also voids every grant for the package.",
     example: "onceward package revoke refunds --yes",
-    options: [option("--revision <version>", "The version to revoke (default: the active or the newest one)"), yesOption],
+    options: [
+      option("--revision <version>", "The version to revoke (default: the active or the newest one)"),
+      yesOption,
+    ],
   },
   async (admin, flags, name) => {
     const view = await admin.viewPackage(name);
     const { digest, version } = flags.revision === undefined ? view.package : revisionNamed(view, flags.revision);
     await confirm(`Revoke ${name} ${version} for good? It can never be activated again.`, flags);
-    return applied(await admin.submit({ kind: "revoke-package", packageDigest: digest }), `Revoked ${name} ${version}.`);
+    return applied(
+      await admin.submit({ kind: "revoke-package", packageDigest: digest }),
+      `Revoked ${name} ${version}.`,
+    );
   },
 );
 
 function revisionNamed({ revisions }: PackageView, version: string): PackageView["revisions"][number] {
   const [revision, rival] = revisions.filter((known) => known.version === version || known.digest === version);
   if (revision && !rival) return revision;
-  const problem = rival ? "several revisions have that version: give a digest from `package show --json`" : "no such version";
+  const problem = rival
+    ? "several revisions have that version: give a digest from `package show --json`"
+    : "no such version";
   throw new Failure("usage", `--revision ${version}: ${problem}`);
 }
 
-const list = adminCommand({ usage: "list", about: "List packages.", example: "onceward package list" }, async (admin) => {
-  const packages = await allPages((page) =>
-    admin.lifecycle.listPackages({ page }).then((listed) => [listed.packages, listed.total] as const),
-  );
-  const json = packages.map(({ name, version, signerName, digest, generation, cause, capabilityNames }) => ({
-    name,
-    version,
-    signer: signerName,
-    digest,
-    generation,
-    state: cause || "active",
-    capabilities: capabilityNames,
-  }));
-  const rows = json.map(({ name, version, signer, state, capabilities }) => [name, version, signer, state, capabilities.join(", ")]);
-  return { json, lines: table(["name", "version", "signer", "state", "capabilities"], rows, "No package is imported.") };
-});
+const list = adminCommand(
+  { usage: "list", about: "List packages.", example: "onceward package list" },
+  async (admin) => {
+    const packages = await allPages((page) =>
+      admin.lifecycle.listPackages({ page }).then((listed) => [listed.packages, listed.total] as const),
+    );
+    const json = packages.map(({ name, version, signerName, digest, generation, cause, capabilityNames }) => ({
+      name,
+      version,
+      signer: signerName,
+      digest,
+      generation,
+      state: cause || "active",
+      capabilities: capabilityNames,
+    }));
+    const rows = json.map(({ name, version, signer, state, capabilities }) => [
+      name,
+      version,
+      signer,
+      state,
+      capabilities.join(", "),
+    ]);
+    return {
+      json,
+      lines: table(["name", "version", "signer", "state", "capabilities"], rows, "No package is imported."),
+    };
+  },
+);
 
 const show = adminCommand(
   {

@@ -26,7 +26,13 @@ const issue = adminCommand<GranteeFlags & { readonly to: string; readonly for: n
     const grantee = await findGrantee(admin, "passport", flags.to, flags);
     const { holder, path } = grantee;
     const expiresAtMs = Date.now() + flags.for;
-    const terms = { host: admin.location.host, holder, capabilityId, contractDigest: contractDigest as Digest, expiresAtMs };
+    const terms = {
+      host: admin.location.host,
+      holder,
+      capabilityId,
+      contractDigest: contractDigest as Digest,
+      expiresAtMs,
+    };
     const passport = signPassport(admin.key, terms, Date.now());
     const position = await grantTo(grantee, [passport], () =>
       admin.submit({ kind: "issue-passports", passports: [{ passport, label: flags.to }] }),

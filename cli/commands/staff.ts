@@ -21,7 +21,10 @@ const enrol = adminCommand<{ readonly key?: DidKey; readonly rights?: StaffRight
     example: "onceward staff enrol ada --rights resolve,revoke",
     options: [
       parsedOption("--rights <list>", `Any of ${staffRights.join(", ")}, beside view`, parseRights),
-      didOption("--key <did>", "Their own key, from `onceward key new` (default: the one they have here, or a new one)"),
+      didOption(
+        "--key <did>",
+        "Their own key, from `onceward key new` (default: the one they have here, or a new one)",
+      ),
     ],
   },
   async (admin, { key: given, rights = ["view"] }, name) => {
@@ -51,7 +54,11 @@ const remove = adminCommand(
 const list = adminCommand({ usage: "list", about: "List staff.", example: "onceward staff list" }, async (admin) => {
   const { staff } = await admin.lifecycle.getHost({});
   const json = staff.map(({ name, rights, orphaned, key }) => ({ name, rights, orphaned, key }));
-  const rows = json.map(({ name, rights, orphaned, key }) => [name, orphaned ? "to be reissued" : rights.join(","), key]);
+  const rows = json.map(({ name, rights, orphaned, key }) => [
+    name,
+    orphaned ? "to be reissued" : rights.join(","),
+    key,
+  ]);
   return { json, lines: table(["name", "rights", "key"], rows, "Nobody is enrolled.") };
 });
 

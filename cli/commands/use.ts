@@ -45,7 +45,11 @@ const approve = adminCommand<ApproveFlags>(
   async (admin, flags, name) => {
     const { to } = flags;
     const { capabilityId, contractDigest } = await admin.lifecycle.findCapability({ name });
-    const scope = flags.scope ? parseScope(flags.scope) : flags.anyInput ? {} : await earlierScope(admin, to, capabilityId);
+    const scope = flags.scope
+      ? parseScope(flags.scope)
+      : flags.anyInput
+        ? {}
+        : await earlierScope(admin, to, capabilityId);
     const expiresAtMs = Date.now() + flags.for;
     const terms = { kind: "approve-use", capabilityId, contractDigest, scope, expiresAtMs } as const;
     const summary = `${to} may call ${shortName(capabilityId)} with ${describeScope(scope)} until ${timeText(expiresAtMs)}.`;
@@ -74,7 +78,9 @@ function parseScope(pairs: readonly string[]): JsonObject {
 
 /** Approving again, as a refusal suggests, must not widen what was approved before. */
 async function earlierScope(admin: Admin, name: string, capabilityId: string): Promise<JsonObject> {
-  const [scope = "{}", rival] = new Set((await listGrants(admin, "use", { name, capabilityId })).map((use) => use.scope));
+  const [scope = "{}", rival] = new Set(
+    (await listGrants(admin, "use", { name, capabilityId })).map((use) => use.scope),
+  );
   if (rival) throw new Failure("usage", `${name} has had uses with several scopes: add --scope or --any-input`);
   return JSON.parse(scope) as JsonObject;
 }
@@ -82,7 +88,8 @@ async function earlierScope(admin: Admin, name: string, capabilityId: string): P
 /** `name` is a holder's, or else that of a capability which the operator holds a use of. */
 async function standingUses(admin: Admin, name: string, flags: GrantFlags): Promise<GrantInfo[]> {
   let uses = await namedGrants(admin, "use", name, flags);
-  const capability = uses.length === 0 && !flags.capability && (await ifFound(admin.lifecycle.findCapability({ name })));
+  const capability =
+    uses.length === 0 && !flags.capability && (await ifFound(admin.lifecycle.findCapability({ name })));
   if (capability) uses = await listGrants(admin, "use", { name: "operator", capabilityId: capability.capabilityId });
   const standing = uses.filter(({ state }) => state !== "withdrawn" && state !== "voided");
   if (standing.length === 0) throw new Failure("usage", `no standing use goes by ${name}`, "onceward use list");

@@ -83,7 +83,12 @@ async function loseAnAnswer({ step, check, credentials, partner }: Cast): Promis
   }
 }
 
-async function killTheProvider({ step, check, partner }: Cast, order: string, when: "before" | "after", end: "completed" | "aborted"): Promise<void> {
+async function killTheProvider(
+  { step, check, partner }: Cast,
+  order: string,
+  when: "before" | "after",
+  end: "completed" | "aborted",
+): Promise<void> {
   step(`The provider is killed just ${when} it commits a refund of ${order}`);
   const input = { order, amount: 700, simulate: `crash-${when}-commit` };
   const result = await partner.call("refund", input, { id: order, waitMs: 0 });
@@ -97,11 +102,11 @@ async function killTheProvider({ step, check, partner }: Cast, order: string, wh
 const verdictOf = (result: StatusResult | undefined): string | undefined =>
   result?.outcome === "refused" ? `refused: ${result.code}` : result?.outcome;
 
-const outputOf = (result: StatusResult | undefined): unknown => (result?.outcome === "completed" ? result.output : result);
+const outputOf = (result: StatusResult | undefined): unknown =>
+  result?.outcome === "completed" ? result.output : result;
 
 /** By the provider's own count. */
 async function rowsOf(client: Client, order: string): Promise<number | string> {
   const result = await client.call<{ count: number }>("list-refunds", { order });
   return result.outcome === "completed" && result.output ? result.output.count : result.outcome;
 }
-

@@ -21,10 +21,16 @@ function program(): string {
   return home + (isOnPath ? "onceward" : `node ${nearPath(script)}`);
 }
 
-export function readyBanner({ host, httpUrl, grpcUrl }: RunningHost, { folder, manifest }: Source, summary: PackageSummary): Report {
+export function readyBanner(
+  { host, httpUrl, grpcUrl }: RunningHost,
+  { folder, manifest }: Source,
+  summary: PackageSummary,
+): Report {
   const [name] = Object.keys(manifest.capabilities);
   const sample = join(folder, "input.json");
-  const calls = existsSync(sample) ? [`invoke ${name} --input ${nearPath(sample)} --id first-call`, "status first-call"] : [];
+  const calls = existsSync(sample)
+    ? [`invoke ${name} --input ${nearPath(sample)} --id first-call`, "status first-call"]
+    : [];
   const commands = [...calls, `capabilities ${name}`].map((words) => `${program()} ${words}`);
   return {
     json: { state: "ready", host, httpUrl, grpcUrl, package: summary.name, commands },

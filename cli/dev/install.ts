@@ -9,7 +9,14 @@ import { listGrants } from "../grants.js";
 import { describePlan } from "../packages/describe.js";
 import { importPackage } from "../packages/import.js";
 import { checkPreview, draftPlan, previewActivation, type PlanFlags } from "../packages/plan.js";
-import { freeLoopbackAddress, hasFile, placementOf, placeProviders, withNewKey, type Placement } from "../packages/providers.js";
+import {
+  freeLoopbackAddress,
+  hasFile,
+  placementOf,
+  placeProviders,
+  withNewKey,
+  type Placement,
+} from "../packages/providers.js";
 import { note, shellWord } from "../terminal.js";
 
 /** Something that an operator did on purpose, and that only an operator may undo. */
@@ -42,7 +49,12 @@ export async function activateRevision(
   return ok(summary);
 }
 
-async function withdrawalOf(admin: Admin, view: PackageView, summary: PackageSummary, folder: string): Promise<Obstacle | undefined> {
+async function withdrawalOf(
+  admin: Admin,
+  view: PackageView,
+  summary: PackageSummary,
+  folder: string,
+): Promise<Obstacle | undefined> {
   const { diagnostic, activation, revisions } = view;
   const remedy = `onceward package activate ${shellWord(folder)}`;
   if (revisions.some(({ digest, revoked }) => revoked && digest === summary.digest)) {
@@ -52,7 +64,9 @@ async function withdrawalOf(admin: Admin, view: PackageView, summary: PackageSum
   if (diagnostic && cause === "signer-untrusted") return { cause: diagnostic.explanation, remedy: diagnostic.command };
   if (activation && cause !== "activation-expired") return undefined;
   const { expectedGeneration } = (await previewActivation(admin, view.key, {})).act.plan;
-  return expectedGeneration === 0 ? undefined : { cause: `${summary.name} was revoked, deactivated or has expired`, remedy };
+  return expectedGeneration === 0
+    ? undefined
+    : { cause: `${summary.name} was revoked, deactivated or has expired`, remedy };
 }
 
 /** Gives each component a free loopback port, its last one if possible, and a key that this home holds. */
@@ -67,7 +81,13 @@ export async function placeLocally(admin: Admin, summary: PackageSummary): Promi
     const { binding: component } = placement;
     await placeProviders(admin, [placement], async () => {
       if (component.key === earlier.key && address === earlier.address) return;
-      await admin.submit({ kind: "replace-component", package: view.key, componentId, replaces: earlier.key, component });
+      await admin.submit({
+        kind: "replace-component",
+        package: view.key,
+        componentId,
+        replaces: earlier.key,
+        component,
+      });
     });
     placements.push(placement);
   }
@@ -91,8 +111,10 @@ async function approveUse(admin: Admin, { id, contract }: Capability, name: stri
   const uses = await listGrants(admin, "use", { name: "operator", capabilityId: id });
   if (uses.some(({ state }) => state === "live")) return undefined;
   const last = uses.at(-1);
-  if (last?.state === "withdrawn") return { cause: `your use of ${name} was ended`, remedy: `onceward use approve ${name}` };
-  if (last?.state === "orphaned") return { cause: `an earlier operator approved ${name}`, remedy: "onceward operator reissue" };
+  if (last?.state === "withdrawn")
+    return { cause: `your use of ${name} was ended`, remedy: `onceward use approve ${name}` };
+  if (last?.state === "orphaned")
+    return { cause: `an earlier operator approved ${name}`, remedy: "onceward operator reissue" };
   const scope = JSON.parse(last?.scope ?? "{}") as JsonObject;
   const terms = { capabilityId: id, contractDigest: contract.digest, scope, expiresAtMs: Date.now() + useLifeMs };
   await admin.submit({ kind: "approve-use", holder: "operator", ...terms });

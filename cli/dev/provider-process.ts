@@ -40,7 +40,12 @@ export class ProviderProcess {
     for (let pauseMs = restartPauseMs; !signal.aborted; pauseMs = Math.min(pauseMs * 2, restartPauseMaxMs)) {
       const startedAtMs = performance.now();
       // Detached, so that Ctrl-C leaves the provider running while the host drains its calls.
-      this.#keeper = spawn(process.execPath, [keeperPath, ...command], { cwd, env, detached: true, stdio: ["pipe", 2, 2] });
+      this.#keeper = spawn(process.execPath, [keeperPath, ...command], {
+        cwd,
+        env,
+        detached: true,
+        stdio: ["pipe", 2, 2],
+      });
       await once(this.#keeper, "exit").catch((error: Error) => note(`Cannot start the provider: ${error.message}`));
       if (signal.aborted) return;
       this.exits++;

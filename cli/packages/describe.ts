@@ -7,8 +7,19 @@ import { fields, table, timeText, type Line } from "../terminal.js";
 
 export const titleOf = ({ name, version }: PackageSummary): string => `${name} ${version}`;
 
-export function describePackage({ package: summary, signerName, activation, diagnostic, ...view }: PackageView): Line[] {
-  const rows = summary.capabilities.map(({ name, scope, recovery, description }) => [name, scope, recovery, description]);
+export function describePackage({
+  package: summary,
+  signerName,
+  activation,
+  diagnostic,
+  ...view
+}: PackageView): Line[] {
+  const rows = summary.capabilities.map(({ name, scope, recovery, description }) => [
+    name,
+    scope,
+    recovery,
+    description,
+  ]);
   return [
     { tone: "bold", text: titleOf(summary) },
     ...fields({
@@ -42,7 +53,9 @@ export function describePlan(preview: Preview): Line[] {
       ...(act.kind === "activate" && termsOf(act.plan)),
       "Uses carried over": preview.usesReapproved.map(describeGrant).join(", "),
       "Uses that stop": preview.usesStopping.map(describeGrant).join(", "),
-      "Passports that stop": [...passportsStopping.map(describeGrant), ...(more > 0 ? [`${more} more`] : [])].join(", "),
+      "Passports that stop": [...passportsStopping.map(describeGrant), ...(more > 0 ? [`${more} more`] : [])].join(
+        ", ",
+      ),
       "Packages that break": preview.dependentsBroken.join(", "),
     }),
   ];
@@ -65,7 +78,10 @@ function termsOf({ components, base, edges, expiresAtMs }: ActivationPlan | Acti
       .map(([id, binding]) => `${id} at ${binding?.address}`)
       .join(", "),
     "May request": origins.join(", "),
-    "May call": [...edges.map(({ capabilityId }) => shortName(capabilityId)), ...(base["log.write"] ? ["log.write"] : [])].join(", "),
+    "May call": [
+      ...edges.map(({ capabilityId }) => shortName(capabilityId)),
+      ...(base["log.write"] ? ["log.write"] : []),
+    ].join(", "),
     Until: expiresAtMs === undefined ? "" : timeText(expiresAtMs),
   };
 }

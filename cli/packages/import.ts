@@ -35,7 +35,12 @@ async function checkSigner(admin: Admin, { name, signer }: PackageSummary, path:
   const { signers } = await admin.lifecycle.getHost({});
   const known = signers.find(({ key }) => key === signer);
   if (known?.trusted) return;
-  if (known) throw new Failure("refused", `${known.name}, who signed ${name}, is distrusted`, `onceward signer trust ${known.name}`);
+  if (known)
+    throw new Failure(
+      "refused",
+      `${known.name}, who signed ${name}, is distrusted`,
+      `onceward signer trust ${known.name}`,
+    );
   if (!existsSync(keyPath("signer")) || readKey("signer").did !== signer) {
     const remedy = `onceward signer trust ${name}-author --package ${shellWord(path)}`;
     throw new Failure("refused", `${name} was signed by ${signer}, whom this host does not trust`, remedy);

@@ -28,7 +28,11 @@ export interface Plan {
   readonly placements: readonly Placement[];
 }
 
-export async function previewActivation({ lifecycle }: Admin, revision: string, choices: PlanChoices): Promise<Plan["preview"]> {
+export async function previewActivation(
+  { lifecycle }: Admin,
+  revision: string,
+  choices: PlanChoices,
+): Promise<Plan["preview"]> {
   const { preview } = await lifecycle.planActivation({ revision, choices: JSON.stringify(choices) });
   return JSON.parse(preview) as Plan["preview"];
 }
@@ -82,9 +86,13 @@ function parseHttpGrant({ origin: origins = [], secretHeader = [], meshTls }: Pl
 }
 
 /** An error never repeats the text, in case the secret itself was pasted there. */
-function parseSecretHeader(text: string, origins: readonly string[]): { origin: string; name: string; value: SecretHeader } {
+function parseSecretHeader(
+  text: string,
+  origins: readonly string[],
+): { origin: string; name: string; value: SecretHeader } {
   const sole = origins.length === 1 ? origins[0] : undefined;
-  const [, origin = sole, name, prefix, secret] = /^(?:(https?:\S+) +)?([\w-]+): *([^{}]*)\{([\w-]+)\}$/.exec(text) ?? [];
+  const [, origin = sole, name, prefix, secret] =
+    /^(?:(https?:\S+) +)?([\w-]+): *([^{}]*)\{([\w-]+)\}$/.exec(text) ?? [];
   if (name === undefined || secret === undefined) {
     throw new Failure("usage", 'write --secret-header as "authorization: Bearer {NAME}", with the name of the secret');
   }

@@ -20,7 +20,9 @@ export interface Placement {
 
 export function placementOf(componentId: string, binding: ComponentBinding): Placement {
   const path = providerFilePath(componentId);
-  const filed = existsSync(path) ? must(parsePem((readJson(path) as unknown as ProviderCredentials).key), path) : undefined;
+  const filed = existsSync(path)
+    ? must(parsePem((readJson(path) as unknown as ProviderCredentials).key), path)
+    : undefined;
   return { componentId, binding, key: filed?.did === binding.key ? filed : undefined };
 }
 
@@ -35,7 +37,11 @@ export const hasFile = ({ key }: Placement): boolean => key !== undefined;
  * Runs the act that binds components, and writes their credentials files. Each waits under another name until the act
  * has applied, so that a rejection harms no running provider and a lost answer loses no key.
  */
-export async function placeProviders<T>({ location }: Admin, placements: readonly Placement[], bind: () => Promise<T>): Promise<T> {
+export async function placeProviders<T>(
+  { location }: Admin,
+  placements: readonly Placement[],
+  bind: () => Promise<T>,
+): Promise<T> {
   const paths = placements.flatMap(({ componentId, binding: { address }, key }) => {
     if (!key) return [];
     const file: ProviderCredentials = { host: location.host, key: toPem(key), address, admission: location.address };

@@ -35,7 +35,8 @@ describe("an operator at the command line", function () {
   it("is shown a caller's control characters as text", async () => {
     const name = "\u001b[2J\u009b2J\u202e";
     const [plain, json] = [await greet(0, "", name), await greet(0, "--json", name)];
-    for (const character of ["\u001b", "\u009b", "\u202e"]) assert.ok(!(plain.output + json.output).includes(character));
+    for (const character of ["\u001b", "\u009b", "\u202e"])
+      assert.ok(!(plain.output + json.output).includes(character));
     assert.equal(json.json.output.greeting, `Hello, ${name}!`);
   });
 
@@ -58,7 +59,10 @@ describe("an operator at the command line", function () {
     assert.doesNotMatch(partner.read("host.json"), /PRIVATE/);
     const call = "invoke greet --input - --credentials host.json --as mine --json";
     await partner.ok(call, '{"name":"Cy"}');
-    assert.equal((await partner.ok("capabilities --credentials host.json --as mine --json")).json[0].name, "greet/greet");
+    assert.equal(
+      (await partner.ok("capabilities --credentials host.json --as mine --json")).json[0].name,
+      "greet/greet",
+    );
     await home.exits(2, "passport revoke globex");
     await home.ok("passport revoke globex --yes");
     assert.equal((await partner.exits(3, call, '{"name":"Cy"}')).json["refusal/code"], "unavailable");

@@ -205,7 +205,9 @@ describe("the client, against a scripted host", () => {
     const proxy = await startProxy(host.port);
     host.script = (request) => {
       if (host.seen.length === 1) return new Promise(() => proxy.cut());
-      return request.requestDigest ? completed(request) : { outcome: "started", requestDigest: digestOfRequest(request) };
+      return request.requestDigest
+        ? completed(request)
+        : { outcome: "started", requestDigest: digestOfRequest(request) };
     };
     const result = await open({ address: `http://127.0.0.1:${proxy.port}` }).call("refund", {});
     await proxy.close();
@@ -221,10 +223,17 @@ describe("the client, against a scripted host", () => {
       import { connect, readCredentials } from "onceward/client";
       console.log((await connect(await readCredentials(process.argv[1])).call("refund", {})).outcome);`;
     const options = { cwd: packagePath(), env: { NODE_DEBUG: "esm" }, maxBuffer: 2 ** 26 };
-    const { stdout, stderr } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script, file], options);
+    const { stdout, stderr } = await promisify(execFile)(
+      process.execPath,
+      ["--input-type=module", "-e", script, file],
+      options,
+    );
     assert.equal(stdout, "completed\n");
     assert.match(stderr, /dist\/wire\/rpc\/dial\.js/);
-    assert.equal(/dist\/(?:platform|services|wire\/rpc\/serve).*|node_modules\/(?:pg|redis)\/.*/.exec(stderr)?.[0], undefined);
+    assert.equal(
+      /dist\/(?:platform|services|wire\/rpc\/serve).*|node_modules\/(?:pg|redis)\/.*/.exec(stderr)?.[0],
+      undefined,
+    );
   });
 
   it("lists and describes by short name", async () => {
