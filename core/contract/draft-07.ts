@@ -178,7 +178,9 @@ function convertReference(
     throw new SchemaFault(below(node, "$ref"), "leaves the file from under a nested $id; remove that $id");
   }
   const fragment = fragmentOf(reference);
-  const target = named.get(`${address}#${fragment}`) ?? nodes.get(resource.pointer + fragment);
+  const target = fragment?.startsWith("/")
+    ? nodes.get(resource.pointer + fragment)
+    : named.get(`${address}#${fragment}`);
   const position = target && positions.get(target);
   if (!position)
     throw new SchemaFault(below(node, "$ref"), "points at no schema; define it under $defs and point there");

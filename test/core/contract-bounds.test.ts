@@ -10,7 +10,13 @@ const nested = (depth: number) => JSON.parse(`${"[".repeat(depth)}1${"]".repeat(
 /** As many items as fit in 1 MiB. */
 function fullArray<T>(make: (at: number) => T) {
   const items: T[] = [];
-  for (let bytes = 1; (bytes += JSON.stringify(make(items.length)).length + 1) <= mebibyte; ) items.push(make(items.length));
+  let bytes = 1;
+  while (bytes <= mebibyte) {
+    const item = make(items.length);
+    items.push(item);
+    bytes += JSON.stringify(item).length + 1;
+  }
+  items.pop();
   return items;
 }
 
@@ -25,25 +31,49 @@ describe("an ordinary schema passes 1 MiB of", () => {
   const id = "123e4567-e89b-12d3-a456-426614174000";
   const variants = times(10, (at) => z.object({ kind: z.literal(`k${at}`), size: z.number() }));
   const cases: [string, any, () => any][] = [
-    ["rows with patterns and formats", z.toJSONSchema(z.array(row)), () => fullArray((at) => ({ id, email: `u${at}@example.com`, at: "2026-01-01T00:00:00Z", amount: 19.99 }))],
+    [
+      "rows with patterns and formats",
+      z.toJSONSchema(z.array(row)),
+      () => fullArray((at) => ({ id, email: `u${at}@example.com`, at: "2026-01-01T00:00:00Z", amount: 19.99 })),
+    ],
     ["base64", z.toJSONSchema(z.base64()), () => "abcd".repeat(mebibyte / 4 - 1)],
     ["a data URI", { format: "uri", maxLength: mebibyte }, () => `data:,${"a".repeat(mebibyte - 8)}`],
-    ["digits that could be null", { items: { anyOf: [{ type: "null" }, { type: "number" }] } }, () => fullArray(() => 1)],
+    [
+      "digits that could be null",
+      { items: { anyOf: [{ type: "null" }, { type: "number" }] } },
+      () => fullArray(() => 1),
+    ],
     ["prices", { items: { multipleOf: 0.01 } }, () => fullArray(() => 0.07)],
-    ["a tagged union", z.toJSONSchema(z.array(z.union(variants))), () => fullArray((at) => ({ kind: `k${at % 10}`, size: 1 }))],
+    [
+      "a tagged union",
+      z.toJSONSchema(z.array(z.union(variants))),
+      () => fullArray((at) => ({ kind: `k${at % 10}`, size: 1 })),
+    ],
     ["any JSON", z.toJSONSchema(z.json()), () => fullArray((at) => ({ a: [at, "b", null], c: { d: true } }))],
-    ["a map", z.toJSONSchema(z.record(z.string(), z.number())), () => Object.fromEntries(times(95_000, (at) => [`k${at}`, 1]))],
+    [
+      "a map",
+      z.toJSONSchema(z.record(z.string(), z.number())),
+      () => Object.fromEntries(times(95_000, (at) => [`k${at}`, 1])),
+    ],
     ["distinct numbers", { uniqueItems: true }, () => fullArray((at) => at)],
     ["distinct objects", { uniqueItems: true }, () => fullArray((at) => ({ at }))],
-    ["text that a backtracking matcher would never finish", { not: { pattern: "^(a+)+$" } }, () => `${"a".repeat(mebibyte - 3)}!`],
+    [
+      "text that a backtracking matcher would never finish",
+      { not: { pattern: "^(a+)+$" } },
+      () => `${"a".repeat(mebibyte - 3)}!`,
+    ],
   ];
-  for (const [name, schema, make] of cases) it(name, () => assert.equal(compiled(schema).checkInput(make()), undefined));
+  for (const [name, schema, make] of cases)
+    it(name, () => assert.equal(compiled(schema).checkInput(make()), undefined));
 });
 
 describe("a costly schema", () => {
   it("is refused at build if it loops on one value", () => {
     assert.match(refusalOf({ anyOf: [{ $ref: "#" }] }), /refers to itself without end/);
-    assert.match(refusalOf(chain(3, (next) => ({ not: next }), { $ref: "#/$defs/1" })), /at \/\$defs\/1: refers to itself/);
+    assert.match(
+      refusalOf(chain(3, (next) => ({ not: next }), { $ref: "#/$defs/1" })),
+      /at \/\$defs\/1: refers to itself/,
+    );
   });
 
   it("is refused at build if it doubles, or nests deeply, on one value", () => {
@@ -59,19 +89,43 @@ describe("a costly schema", () => {
   const self = { items: { $ref: "#" } };
   const cases: [string, any, () => any][] = [
     ["doubles at each level of the value", { allOf: [self, self] }, () => nested(60)],
-    ["doubles under not, which must not turn the stop into a pass", { not: { $ref: "#/$defs/0" }, $defs: chain(60, (next) => ({ allOf: [{ items: next }, { items: next }] })).$defs }, () => nested(60)],
+    [
+      "doubles under not, which must not turn the stop into a pass",
+      { not: { $ref: "#/$defs/0" }, $defs: chain(60, (next) => ({ allOf: [{ items: next }, { items: next }] })).$defs },
+      () => nested(60),
+    ],
     ["fails twice at each level", { type: "array", anyOf: [self, self] }, () => nested(60)],
     ["has a pattern with no small automaton", { pattern: "a[ab]{900}c" }, () => "ab".repeat(5000)],
-    ["reads a long text many times", { anyOf: times(50, () => ({ format: "uri" })) }, () => `a:${"a".repeat(500_000)} `],
-    ["lists a large object many times", { allOf: times(50, () => ({ minProperties: 1 })) }, () => Object.fromEntries(times(50_000, (at) => [`k${at}`, 1]))],
-    ["compares a large value at each level", { ...self, not: { const: [] } }, () => times(100, () => 0).reduce<any>((inner) => [inner], ["a".repeat(500_000)])],
-    ["tries many branches on each item", { items: { oneOf: [...times(500, () => false), true] } }, () => fullArray(() => 1)],
+    [
+      "reads a long text many times",
+      { anyOf: times(50, () => ({ format: "uri" })) },
+      () => `a:${"a".repeat(500_000)} `,
+    ],
+    [
+      "lists a large object many times",
+      { allOf: times(50, () => ({ minProperties: 1 })) },
+      () => Object.fromEntries(times(50_000, (at) => [`k${at}`, 1])),
+    ],
+    [
+      "compares a large value at each level",
+      { ...self, not: { const: [] } },
+      () => times(100, () => 0).reduce<any>((inner) => [inner], ["a".repeat(500_000)]),
+    ],
+    [
+      "tries many branches on each item",
+      { items: { oneOf: [...times(500, () => false), true] } },
+      () => fullArray(() => 1),
+    ],
   ];
   for (const [name, schema, make] of cases) {
     it(`stops with a clear problem if it ${name}`, () => {
       const { checkInput } = compiled(schema);
       assert.match(checkInput(make())?.message ?? "passed", /takes too much work/);
-      assert.doesNotMatch(checkInput([])?.message ?? "passed", /takes too much work/, "the next value has a new budget");
+      assert.doesNotMatch(
+        checkInput([])?.message ?? "passed",
+        /takes too much work/,
+        "the next value has a new budget",
+      );
     });
   }
 

@@ -94,12 +94,18 @@ describe("a generated schema keeps its meaning", () => {
     };
     const model = Type.Object(members, { $id: "https://example.com/order", additionalProperties: false });
     assertSameMeaning(model, (value) => Value.Check(model, value));
-    const imported = Type.Module({ Order: Type.Object({ first: Type.Ref("Count") }), Count: Type.Integer() }).Import("Order");
+    const imported = Type.Module({ Order: Type.Object({ first: Type.Ref("Count") }), Count: Type.Integer() }).Import(
+      "Order",
+    );
     assertSameMeaning(imported, (value) => Value.Check(imported, value), [{ first: "a" }]);
   });
 
   it("from pydantic 2, unchanged", () => {
-    const pet = (kind: string) => ({ type: "object", properties: { kind: { const: kind, type: "string" } }, required: ["kind"] });
+    const pet = (kind: string) => ({
+      type: "object",
+      properties: { kind: { const: kind, type: "string" } },
+      required: ["kind"],
+    });
     const schema = {
       $defs: { Cat: pet("cat"), Dog: pet("dog"), Size: { enum: ["s", "l"], title: "Size", type: "string" } },
       properties: {
@@ -128,7 +134,10 @@ describe("a generated schema keeps its meaning", () => {
   });
 
   it("or is refused with the place and the remedy", () => {
-    assert.match(refusalOf(converted(z.toJSONSchema(z.object({ a: z.hostname() })))), /at \/properties\/a\/pattern: a lookahead/);
+    assert.match(
+      refusalOf(converted(z.toJSONSchema(z.object({ a: z.hostname() })))),
+      /at \/properties\/a\/pattern: a lookahead/,
+    );
     const openApi = z.toJSONSchema(z.object({ a: z.string().nullable() }), { target: "openapi-3.0" });
     assert.match(refusalOf(converted(openApi)), /at \/properties\/a\/nullable: .*list "null" in type/);
   });
@@ -166,6 +175,7 @@ describe("a draft-07 schema", () => {
     [{ $schema, prefixItems: [true] }, /^at \/prefixItems: the declared draft ignores prefixItems; set \$schema/],
     [{ $schema: "https://example.com/dialect" }, /^at \/\$schema: this dialect is not supported/],
     [{ allOf: [{ $id: "a" }, { $id: "a", type: "null" }] }, /^at \/allOf\/1: has the same \$id/],
+    [{ $ref: "a#b", $defs: { a: { $id: "a" }, ab: true } }, /^at \/\$ref: points at no schema/],
     [{ $ref: "#/definitions/gone" }, /^at \/\$ref: points at no schema/],
   ] as const;
   for (const [schema, words] of refused) {

@@ -16,7 +16,11 @@ describe("keywords that validators get wrong", () => {
     assertVerdicts({ required: ["constructor"] }, [{ constructor: 1 }], [{}]);
     assertVerdicts({ properties: { toString: { type: "string" } } }, [{}], [{ toString: 1 }]);
     assertVerdicts({ dependentRequired: { a: ["valueOf"] } }, [{}], [{ a: 1 }]);
-    assertVerdicts({ anyOf: [{ properties: { a: true } }], unevaluatedProperties: false }, [{ a: 1 }], [{ constructor: 1 }]);
+    assertVerdicts(
+      { anyOf: [{ properties: { a: true } }], unevaluatedProperties: false },
+      [{ a: 1 }],
+      [{ constructor: 1 }],
+    );
   });
 
   it("treats __proto__ as any other name", () => {
@@ -40,7 +44,14 @@ describe("keywords that validators get wrong", () => {
   it("compares values by content", () => {
     const bare = Object.assign(Object.create(null), { b: 2, a: 1 });
     assertVerdicts({ const: { a: 1, b: 2 } }, [bare], [{ a: 1 }, { valueOf: 1, toString: 1 }]);
-    assertVerdicts({ uniqueItems: true }, [[1, "1", [1], "[1]"]], [[bare, { a: 1, b: 2 }], [0, -0]]);
+    assertVerdicts(
+      { uniqueItems: true },
+      [[1, "1", [1], "[1]"]],
+      [
+        [bare, { a: 1, b: 2 }],
+        [0, -0],
+      ],
+    );
     assertVerdicts({ enum: [] }, [], [null, {}]);
   });
 
@@ -56,7 +67,10 @@ describe("keywords that validators get wrong", () => {
     assertVerdicts({ multipleOf: 3e-30 }, [0, 6e-30, 3], [1, 1e-30]);
     const { checkInput } = compiled({ multipleOf: 0.05 });
     const cents = fc.bigInt(-(10n ** 15n) + 1n, 10n ** 15n - 1n);
-    fc.assert(fc.property(cents, (n) => (checkInput(Number(`${n}e-2`)) === undefined) === (n % 5n === 0n)), { seed: 1, numRuns: 2000 });
+    fc.assert(
+      fc.property(cents, (n) => (checkInput(Number(`${n}e-2`)) === undefined) === (n % 5n === 0n)),
+      { seed: 1, numRuns: 2000 },
+    );
   });
 
   it("gives keywords of other tools no meaning", () => {
@@ -108,6 +122,7 @@ describe("a problem with a value", () => {
     [{ "a/b": "secret" }, "/a~1b", "is not allowed"],
   ] as const;
   for (const [value, pointer, message] of cases) {
-    it(`points at ${pointer} and says "${message}"`, () => assert.deepEqual(checkInput(value as any), { pointer, message }));
+    it(`points at ${pointer} and says "${message}"`, () =>
+      assert.deepEqual(checkInput(value as any), { pointer, message }));
   }
 });

@@ -5,12 +5,16 @@ import { assertVerdicts, compiled, refusalOf } from "../support/contracts.js";
 describe("a pattern", () => {
   it("matches what JavaScript matches", () => {
     const atom = fc.constantFrom(
-      ...String.raw`a b . \s \S \d \D \w \W \n \cM \0 \u{1F600} \uD83D\uDE00 é \p{L} \P{Lu} \p{Script=Greek} \$`.split(" "),
+      ...String.raw`a b . \s \S \d \D \w \W \n \cM \0 \u{1F600} \uD83D\uDE00 é \p{L} \P{Lu} \p{Script=Greek} \$`.split(
+        " ",
+      ),
       ...String.raw`[] [^] [\s\S] [^\S\r] [^\W_] [a-c\d] [[:a] [\b] [^\P{Ll}b] [.$^]`.split(" "),
     );
     const count = fc.constantFrom("", "", "*", "+", "?", "{2}", "{0}", "{1,2}?", "{2,}");
     const { choice } = fc.letrec<{ choice: string; term: string }>((tie) => ({
-      choice: fc.array(fc.array(tie("term"), { maxLength: 3 }), { minLength: 1, maxLength: 2 }).map((rows) => rows.map((row) => row.join("")).join("|")),
+      choice: fc
+        .array(fc.array(tie("term"), { maxLength: 3 }), { minLength: 1, maxLength: 2 })
+        .map((rows) => rows.map((row) => row.join("")).join("|")),
       term: fc.oneof(
         { maxDepth: 2 },
         { weight: 5, arbitrary: fc.tuple(atom, count).map((parts) => parts.join("")) },
@@ -18,17 +22,27 @@ describe("a pattern", () => {
         { weight: 1, arbitrary: fc.tuple(tie("choice"), count).map(([inner, times]) => `(${inner})${times}`) },
       ),
     }));
-    const text = fc.string({ unit: fc.constantFrom(...Array.from("abA1_ \n\r\v\0\b\u00a0\u2028\ufeffé😀λ$[:")), maxLength: 4 });
-    const agrees = fc.property(choice, fc.boolean(), fc.array(text, { minLength: 30, maxLength: 30 }), (body, whole, texts) => {
-      const pattern = whole ? `^(?:${body})$` : body;
-      const { checkInput } = compiled({ pattern });
-      for (const each of texts) assert.equal(checkInput(each) === undefined, new RegExp(pattern, "u").test(each));
+    const text = fc.string({
+      unit: fc.constantFrom(...Array.from("abA1_ \n\r\v\0\b\u00a0\u2028\ufeffé😀λ$[:")),
+      maxLength: 4,
     });
+    const agrees = fc.property(
+      choice,
+      fc.boolean(),
+      fc.array(text, { minLength: 30, maxLength: 30 }),
+      (body, whole, texts) => {
+        const pattern = whole ? `^(?:${body})$` : body;
+        const { checkInput } = compiled({ pattern });
+        for (const each of texts) assert.equal(checkInput(each) === undefined, new RegExp(pattern, "u").test(each));
+      },
+    );
     fc.assert(agrees, { seed: 1, numRuns: 300 });
   });
 
   it("knows exactly JavaScript's white space", () => {
-    const all = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code)).filter((char) => char.isWellFormed());
+    const all = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code)).filter((char) =>
+      char.isWellFormed(),
+    );
     const only = (pattern: RegExp) => all.filter((char) => pattern.test(char)).join("");
     assertVerdicts({ pattern: "\\s" }, Array.from(only(/\s/)), [only(/\S/)]);
     assertVerdicts({ pattern: "^\\S+$" }, [only(/\S/)], Array.from(only(/\s/)));

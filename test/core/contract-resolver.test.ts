@@ -8,13 +8,20 @@ import { assertVerdicts, compiled, contractFor, refusalOf } from "../support/con
 
 const chainOf = (hops: number) =>
   Object.fromEntries(
-    Array.from({ length: hops }, (_, at) => [`${at}.json`, at === hops - 1 ? { type: "null" } : { $ref: `${at + 1}.json` }]),
+    Array.from({ length: hops }, (_, at) => [
+      `${at}.json`,
+      at === hops - 1 ? { type: "null" } : { $ref: `${at + 1}.json` },
+    ]),
   );
 
 describe("a contract's files", () => {
   it("are each checked against their pin, used or not", () => {
     const { contract, member } = contractFor({ type: "object" }, { "unused.json": {} });
-    assert.deepEqual(contractMemberPaths(contract), ["schemas/input.json", "schemas/output.json", "schemas/unused.json"]);
+    assert.deepEqual(contractMemberPaths(contract), [
+      "schemas/input.json",
+      "schemas/output.json",
+      "schemas/unused.json",
+    ]);
     for (const path of contractMemberPaths(contract)) {
       const errorWith = (content: any) => {
         const result = compileContract(contract, (asked) => (asked === path ? content : member(asked)));
@@ -44,11 +51,17 @@ describe("a contract's files", () => {
     compiled(true, files(32));
     assert.match(refusalOf(true, files(33)), /more than 32 files/);
     const wide = { allOf: Array.from({ length: 400 }, () => ({})) };
-    assert.match(refusalOf(wide, { "a.json": wide, "b.json": wide }), /b\.json: takes the contract past 1024 subschemas/);
+    assert.match(
+      refusalOf(wide, { "a.json": wide, "b.json": wide }),
+      /b\.json: takes the contract past 1024 subschemas/,
+    );
   });
 
   it("name the place of a malformed keyword", () => {
-    assert.match(refusalOf({ properties: { a: { type: "Date" } } }), /input\.json: at \/properties\/a\/type: .*boolean/);
+    assert.match(
+      refusalOf({ properties: { a: { type: "Date" } } }),
+      /input\.json: at \/properties\/a\/type: .*boolean/,
+    );
     assert.match(refusalOf([]), /input\.json: is not a schema/);
     assert.match(refusalOf({ $schema: "http://json-schema.org/draft-07/schema#" }), /at \/\$schema: the dialect/);
   });
@@ -70,19 +83,41 @@ describe("a $ref", () => {
       "parts/a.json": { $ref: "b.json#text" },
       "parts/b.json": { $defs: { "x y": { type: "number" }, z: { $anchor: "text", type: "string" } } },
     };
-    assertVerdicts(schema, [["a", 1]], [[1, 1], ["a", "a"]], others);
+    assertVerdicts(
+      schema,
+      [["a", 1]],
+      [
+        [1, 1],
+        ["a", "a"],
+      ],
+      others,
+    );
   });
 
   it("reaches each of the host's schemas by file name and by id", () => {
-    for (const [file, { $id = file }] of Object.entries(canonicalSchemas)) compiled({ anyOf: [{ $ref: file }, { $ref: $id }] });
+    for (const [file, { $id = file }] of Object.entries(canonicalSchemas))
+      compiled({ anyOf: [{ $ref: file }, { $ref: $id }] });
     const { contract } = contractFor(true);
-    assertVerdicts({ $ref: "package-capability-contract.v1.schema.json" }, [contract], [{ ...contract, refs: { a: 1 } }]);
+    assertVerdicts(
+      { $ref: "package-capability-contract.v1.schema.json" },
+      [contract],
+      [{ ...contract, refs: { a: 1 } }],
+    );
   });
 
-  for (const $ref of ["https://example.com/a.json", "file:///a.json", "/schemas/a.json", "../schemas/a.json", "b.json"]) {
+  for (const $ref of [
+    "https://example.com/a.json",
+    "file:///a.json",
+    "/schemas/a.json",
+    "../schemas/a.json",
+    "b.json",
+  ]) {
     it(`to ${$ref} is refused`, () => {
       const error = refusalOf({ items: { $ref } }, { "a.json": {} });
-      assert.match(error, /^schemas\/input\.json: at \/items\/\$ref: .* is outside the contract.*put the schema beside/);
+      assert.match(
+        error,
+        /^schemas\/input\.json: at \/items\/\$ref: .* is outside the contract.*put the schema beside/,
+      );
     });
   }
 
@@ -133,8 +168,16 @@ describe("a bundled schema", () => {
     assert.ok(bundle.ok);
     assert.doesNotMatch(JSON.stringify(bundle.value), /Unused|"\$id"|"\$ref":"[^#]/);
     const validate = new Ajv2020({ strict: false, validateFormats: false }).compile(bundle.value as object);
-    const values = [{ own: null, price: { unit: "EUR" }, contract }, { own: {} }, { price: { unit: 1 } }, { contract: {} }];
-    assert.deepEqual(values.map((value) => validate(value)), [true, false, false, false]);
+    const values = [
+      { own: null, price: { unit: "EUR" }, contract },
+      { own: {} },
+      { price: { unit: 1 } },
+      { contract: {} },
+    ];
+    assert.deepEqual(
+      values.map((value) => validate(value)),
+      [true, false, false, false],
+    );
     assert.deepEqual(bundleSchema(contract, member, "output"), { ok: true, value: true });
   });
 });

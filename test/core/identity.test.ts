@@ -4,7 +4,16 @@ import { base58 } from "@scure/base";
 import fc from "fast-check";
 import { formatCapabilityId, parseCapabilityId, type CapabilityId } from "../../core/identity/capability-id.js";
 import { parseDidKey } from "../../core/identity/did-key.js";
-import { generateKeyPair, keyPairOf, parsePem, signBytes, signDocument, toPem, verifyBytes, verifyDocument } from "../../core/identity/signature.js";
+import {
+  generateKeyPair,
+  keyPairOf,
+  parsePem,
+  signBytes,
+  signDocument,
+  toPem,
+  verifyBytes,
+  verifyDocument,
+} from "../../core/identity/signature.js";
 import type { Result } from "../../core/result.js";
 import { describeReference, readReference } from "../support/reference.js";
 
@@ -14,7 +23,8 @@ const didFor = (publicKey: string) => `did:key:z${base58.encode(hex(`ed01${publi
 const errorOf = (result: Result<unknown>) => (result.ok ? "accepted" : result.error);
 
 const pkcs8Header = "302e020100300506032b657004220420";
-const keyFromSeed = (seed: string) => keyPairOf(createPrivateKey({ key: hex(pkcs8Header + seed), format: "der", type: "pkcs8" }));
+const keyFromSeed = (seed: string) =>
+  keyPairOf(createPrivateKey({ key: hex(pkcs8Header + seed), format: "der", type: "pkcs8" }));
 
 const key = keyFromSeed("07".repeat(32));
 const identityPoint = `01${"00".repeat(31)}`;
@@ -64,7 +74,12 @@ describe("a did:key", () => {
   });
 
   it("is refused off the curve, and for a second spelling of a weak point", () => {
-    for (const point of [`02${"00".repeat(31)}`, `ee${"ff".repeat(30)}7f`, `ed${"ff".repeat(30)}7f`, `01${"00".repeat(30)}80`]) {
+    for (const point of [
+      `02${"00".repeat(31)}`,
+      `ee${"ff".repeat(30)}7f`,
+      `ed${"ff".repeat(30)}7f`,
+      `01${"00".repeat(30)}80`,
+    ]) {
       assert.match(errorOf(parseDidKey(didFor(point))), /not a point/);
     }
   });
@@ -81,7 +96,10 @@ describe("a signature", () => {
 
   it("covers the document, in any order, for one signer and one domain", () => {
     const { signature } = signed;
-    const [reordered, edited] = [{ signature, a: 2, b: 1 }, { ...signed, b: 2 }];
+    const [reordered, edited] = [
+      { signature, a: 2, b: 1 },
+      { ...signed, b: 2 },
+    ];
     assert.equal(verifyDocument(key.did, "onceward/test\0", reordered), true);
     assert.equal(verifyDocument(key.did, "onceward/test\0", edited), false);
     assert.equal(verifyDocument(key.did, "", signed), false);
@@ -92,7 +110,10 @@ describe("a signature", () => {
     const good = signBytes(key, hex("00"));
     const spareBitSet = good.slice(0, -1) + String.fromCharCode(good.charCodeAt(85) + 1);
     assert.deepEqual(Buffer.from(spareBitSet, "base64url"), Buffer.from(good, "base64url"));
-    assert.deepEqual([good, `${good}==`, spareBitSet, ""].filter((text) => verifyBytes(key.did, hex("00"), text)), [good]);
+    assert.deepEqual(
+      [good, `${good}==`, spareBitSet, ""].filter((text) => verifyBytes(key.did, hex("00"), text)),
+      [good],
+    );
   });
 
   it("comes from a key that survives PEM, and only from an Ed25519 key", () => {
@@ -108,9 +129,24 @@ describe("a capability identifier", () => {
   const { did } = key;
   const name = fc.stringMatching(/^[a-z0-9][a-z0-9_/-]{0,127}$/);
   const ids: fc.Arbitrary<CapabilityId> = fc.oneof(
-    fc.record({ kind: fc.constant("registered"), name: fc.array(name, { minLength: 1, maxLength: 3 }).map((parts) => parts.join(".")) }),
-    fc.record({ kind: fc.constant("sovereign"), name, informal: fc.boolean(), anchorKind: fc.constantFrom("participant", "node", "org"), anchor: fc.constant(did) }),
-    fc.record({ kind: fc.constant("package"), name, scope: fc.constantFrom("package", "node", "peer"), authority: fc.constant(did), packageName: fc.stringMatching(/^[a-z0-9][a-z0-9-]{0,63}$/) }),
+    fc.record({
+      kind: fc.constant("registered"),
+      name: fc.array(name, { minLength: 1, maxLength: 3 }).map((parts) => parts.join(".")),
+    }),
+    fc.record({
+      kind: fc.constant("sovereign"),
+      name,
+      informal: fc.boolean(),
+      anchorKind: fc.constantFrom("participant", "node", "org"),
+      anchor: fc.constant(did),
+    }),
+    fc.record({
+      kind: fc.constant("package"),
+      name,
+      scope: fc.constantFrom("package", "node", "peer"),
+      authority: fc.constant(did),
+      packageName: fc.stringMatching(/^[a-z0-9][a-z0-9-]{0,63}$/),
+    }),
   );
 
   it("takes its scope from its namespace", () => {
@@ -135,18 +171,26 @@ describe("a capability identifier", () => {
     ["", /not a capability identifier/],
   ] as const;
   for (const [text, words] of refused) {
-    it(`is refused as ${JSON.stringify(text.slice(0, 32))}`, () => assert.match(errorOf(parseCapabilityId(text.replace("KEY", did))), words));
+    it(`is refused as ${JSON.stringify(text.slice(0, 32))}`, () =>
+      assert.match(errorOf(parseCapabilityId(text.replace("KEY", did))), words));
   }
 
   it("is read back as it was written", () => {
-    fc.assert(fc.property(ids, (id) => assert.deepEqual(parseCapabilityId(formatCapabilityId(id)), { ok: true, value: { ...id } })), runs);
+    fc.assert(
+      fc.property(ids, (id) =>
+        assert.deepEqual(parseCapabilityId(formatCapabilityId(id)), { ok: true, value: { ...id } }),
+      ),
+      runs,
+    );
   });
 
   it("has one spelling, and any other text gets a reason", () => {
-    const edited = fc.tuple(ids.map(formatCapabilityId), fc.nat(), fc.string({ maxLength: 2 })).map(([text, offset, inserted]) => {
-      const at = offset % text.length;
-      return text.slice(0, at) + inserted + text.slice(at + 1);
-    });
+    const edited = fc
+      .tuple(ids.map(formatCapabilityId), fc.nat(), fc.string({ maxLength: 2 }))
+      .map(([text, offset, inserted]) => {
+        const at = offset % text.length;
+        return text.slice(0, at) + inserted + text.slice(at + 1);
+      });
     const answers = fc.property(fc.oneof(edited, fc.string({ unit: "binary" })), (text) => {
       const parsed = parseCapabilityId(text);
       if (parsed.ok) assert.equal(formatCapabilityId(parsed.value), text);

@@ -19,7 +19,10 @@ describeReference("canonical JSON", () => {
       const parsed = parseCanonical(read("input", file));
       assert.ok(parsed.ok, file);
       assert.equal(parsed.value.text, read("output", file));
-      assert.equal(Buffer.from(parsed.value.text).toString("hex"), read("outhex", file.replace(".json", ".txt")).replace(/\s/g, ""));
+      assert.equal(
+        Buffer.from(parsed.value.text).toString("hex"),
+        read("outhex", file.replace(".json", ".txt")).replace(/\s/g, ""),
+      );
     }
   });
 });
@@ -90,7 +93,18 @@ describe("strict JSON", () => {
   });
 
   it("gives the same answer on its shortcut for canonical text as on the long way", () => {
-    const name = fc.constantFrom('"a"', '"b"', '"9"', '"10"', '""', '"__proto__"', '"\\ud800"', '"\ud800"', '"😀"', '"\uffff"');
+    const name = fc.constantFrom(
+      '"a"',
+      '"b"',
+      '"9"',
+      '"10"',
+      '""',
+      '"__proto__"',
+      '"\\ud800"',
+      '"\ud800"',
+      '"😀"',
+      '"\uffff"',
+    );
     const number = fc.oneof(fc.double({ noNaN: true }).map(String), fc.bigInt(-(2n ** 70n), 2n ** 70n).map(String));
     const { text } = fc.letrec<{ text: string }>((tie) => ({
       text: fc.oneof(
@@ -98,11 +112,16 @@ describe("strict JSON", () => {
         name,
         number,
         fc.array(tie("text"), { maxLength: 2 }).map((items) => `[${items.join()}]`),
-        fc.array(fc.tuple(name, tie("text")), { maxLength: 3 }).map((pairs) => `{${pairs.map((pair) => pair.join(":")).join()}}`),
+        fc
+          .array(fc.tuple(name, tie("text")), { maxLength: 3 })
+          .map((pairs) => `{${pairs.map((pair) => pair.join(":")).join()}}`),
       ),
     }));
     // A trailing space is never canonical, so it forces the long way.
-    fc.assert(fc.property(text, (each) => assert.deepEqual(parseCanonical(each), parseCanonical(`${each} `))), runs);
+    fc.assert(
+      fc.property(text, (each) => assert.deepEqual(parseCanonical(each), parseCanonical(`${each} `))),
+      runs,
+    );
   });
 
   it("answers damaged text with a value that JSON.parse agrees with, or a well-formed problem", () => {
@@ -123,7 +142,8 @@ describe("a JSON Pointer", () => {
   it("finds what was put at its path", () => {
     const step = fc.oneof(fc.nat(3), fc.string({ unit: fc.constantFrom("~", "/", "0", "1", "é", "__proto__") }));
     const finds = fc.property(fc.array(step), (path) => {
-      const wrap = (inner: any, key: string | number) => typeof key === "number" ? [...Array(key).fill(null), inner] : { [key]: inner };
+      const wrap = (inner: any, key: string | number) =>
+        typeof key === "number" ? [...Array(key).fill(null), inner] : { [key]: inner };
       assert.ok(isPointer(toPointer(path)));
       assert.equal(valueAt(path.reduceRight(wrap, "here"), toPointer(path)), "here");
     });
@@ -131,7 +151,15 @@ describe("a JSON Pointer", () => {
   });
 
   it("finds only a document's own members", () => {
-    for (const pointer of ["/constructor", "/__proto__", "/list/length", "/list/-", "/list/00", "/list/0/0", "/nil/a"]) {
+    for (const pointer of [
+      "/constructor",
+      "/__proto__",
+      "/list/length",
+      "/list/-",
+      "/list/00",
+      "/list/0/0",
+      "/nil/a",
+    ]) {
       assert.equal(valueAt({ list: ["text"], nil: null }, pointer), undefined, pointer);
     }
   });

@@ -1,7 +1,13 @@
 import assert from "node:assert/strict";
 import { isTerminal, nextState, type InvocationEvent, type State } from "../../core/invocation/outcome.js";
 
-const classes = ["read-only", "ephemeral-revertible", "transactional-withheld", "compensatable", "irreversible-external"] as const;
+const classes = [
+  "read-only",
+  "ephemeral-revertible",
+  "transactional-withheld",
+  "compensatable",
+  "irreversible-external",
+] as const;
 
 /** One cell for each class, in that order. A dash leaves the call as it is, and `?` is `unknown` with its cause. */
 const stays = "- - - - -";
@@ -42,9 +48,11 @@ function tableFrom(state: State) {
 }
 
 describe("the outcome table", () => {
-  it("moves a started call only by its reply or the lack of one", () => assert.deepEqual(tableFrom("started"), fromStarted));
+  it("moves a started call only by its reply or the lack of one", () =>
+    assert.deepEqual(tableFrom("started"), fromStarted));
 
-  it("resolves an unknown call only as its recovery class allows", () => assert.deepEqual(tableFrom("unknown"), fromUnknown));
+  it("resolves an unknown call only as its recovery class allows", () =>
+    assert.deepEqual(tableFrom("unknown"), fromUnknown));
 
   for (const state of ["completed", "aborted", "compensated"] as const) {
     it(`never moves a call that is ${state}`, () => {

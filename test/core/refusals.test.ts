@@ -18,7 +18,10 @@ describe("reach", () => {
   const reached = { package: callers.slice(0, 1), node: callers.slice(0, 3), peer: callers };
   for (const scope of ["package", "node", "peer"] as const) {
     it(`of ${scope} scope is ${reached[scope].join(", ")} and no other`, () => {
-      assert.deepEqual(callers.filter((caller) => reaches(scope, caller)), reached[scope]);
+      assert.deepEqual(
+        callers.filter((caller) => reaches(scope, caller)),
+        reached[scope],
+      );
     });
   }
 });
