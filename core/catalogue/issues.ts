@@ -1,0 +1,38 @@
+/** Every issue that a decision or a receipt can carry, and what it means in plain words. */
+export const issues = {
+  ACTION_DIGEST_MISMATCH_DENIED: "the action's digest is not the one in the catalogue",
+  ACTION_INACTIVE_DENIED: "the action is not active for this tenant",
+  ACTION_UNKNOWN_DENIED: "the catalogue has no such action",
+  ACTION_VERSION_STALE_DENIED: "the action's version is not the one in the catalogue",
+  ACTIVATION_AUTHORIZATION_INVALID_DENIED: "no trusted maintainer has authorized this action for this tenant",
+  ACTIVATION_STALE_DENIED: "the authorization has expired, or is not valid yet",
+  BROKER_DECISION_INVALID_DENIED: "the ticket is not one that the gateway issued to this caller, or it has expired",
+  CATALOGUE_DIGEST_MISMATCH_DENIED: "the catalogue's digest is not the one that is admitted",
+  CATALOGUE_SCHEMA_INVALID_DENIED: "there is no valid catalogue",
+  CATALOGUE_VERSION_STALE_DENIED: "the catalogue's version is not the one that is admitted",
+  CORRELATION_MISSING_DENIED: "the request lacks its correlation id or its request id",
+  CROSS_TENANT_DENIED: "the request names another tenant",
+  EVIDENCE_SINK_MISSING_DENIED: "the request names no evidence sink that the action allows",
+  IDENTITY_MISSING_DENIED: "the request lacks an identity, or names one that the caller's credential does not prove",
+  POLICY_BINDING_MISMATCH_DENIED: "the request is not bound to the tenant's policy",
+  POLICY_MISSING_DENIED: "there is no policy",
+  POLICY_STALE_DENIED: "the policy has expired, or is not valid yet",
+  PREPARED_EFFECT_INVALID_DENIED: "the executor did not prepare a response and a commit",
+  REPLAY_CONSUMED_DENIED: "this request id has been used",
+  REPLAY_IN_FLIGHT_DENIED: "a request with this id is under way",
+  REQUEST_RESOURCE_DENIED: "the resource is not the action's",
+  REQUEST_SCHEMA_INVALID_DENIED: "the request does not fit its schema",
+  REQUEST_SNAPSHOT_INVALID_DENIED: "the request is not the one that the ticket is for",
+  RESOURCE_BOUNDS_DENIED: "the request, the response or the time to prepare is past the action's bounds",
+  RESPONSE_SCHEMA_INVALID_DENIED: "the executor prepared no response that fits the action's schema",
+  SYNTHETIC_COMMIT_AMBIGUOUS_CONSUMED: "the effect may or may not have happened: do not repeat it under another id",
+
+  // The published contract has no limits and no network, so it has no words for these.
+  APPROVAL_REFUSED_DENIED: "a person refused this request",
+  ARGUMENT_CONSTRAINT_DENIED: "an argument is outside the limits set for this tenant",
+  EFFECT_ABORTED_DENIED: "the call was started, and is now known to have had no effect; its id stays used",
+  EXECUTOR_UNAVAILABLE_DENIED: "the action cannot be carried out just now; nothing was started",
+  QUOTA_EXHAUSTED_DENIED: "the tenant has used all its calls of this action for this period",
+} as const;
+
+export type Issue = keyof typeof issues;
