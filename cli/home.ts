@@ -10,7 +10,7 @@ export const homePath = (...parts: readonly string[]): string =>
   resolve(process.env["ONCEWARD_HOME"] || join(homedir(), ".onceward"), ...parts);
 
 /** A key is given by its name in the home, or by the path of its file. */
-export const keyPath = (name: string): string => (/[./\\]/.test(name) ? name : homePath("keys", `${name}.pem`));
+export const keyPath = (name: string): string => (/[/\\]|\.pem$/.test(name) ? name : homePath("keys", `${name}.pem`));
 
 export function readKey(name: string): KeyPair {
   const path = keyPath(name);

@@ -32,9 +32,9 @@ const optionsBySetting = (Object.keys(settings) as SettingName[]).map((name) => 
 
 export const hostOptions = optionsBySetting.map(([, option]) => option);
 
-export function configOf(flags: HostFlags): Config {
+export function configOf(flags: HostFlags, environment = process.env): Config {
   const written = optionsBySetting.map(([name, option]) => [name, flags[option.attributeName()]]);
-  return must(readConfig(Object.fromEntries(written), process.env));
+  return must(readConfig(Object.fromEntries(written), environment));
 }
 
 export async function startServices(
@@ -54,19 +54,24 @@ export async function startServices(
 
 /** Runs all five services, and points the home's commands at them. */
 export async function startWholeHost(config: Config): Promise<RunningHost> {
-  await foundHost();
+  if (await foundHost()) note(`Setting up a new host in ${homePath()}. Only this first start takes a while.`);
   const ca = config.tlsCa && readText(config.tlsCa);
   const running = await startServices(serviceNames, config);
   writeLocation({ host: running.host, address: running.grpcUrl, ca, meshTls: config.meshTls || undefined });
   return running;
 }
 
-/** Aborts on the first SIGTERM or SIGINT. */
-export function stopSignal(): AbortSignal {
+/** Starts a host. `stop` aborts on SIGTERM or SIGINT; until the host is up there is nothing to drain, so they exit. */
+export async function stoppable(
+  start: () => Promise<RunningHost>,
+): Promise<{ running: RunningHost; stop: AbortSignal }> {
   const stop = new AbortController();
+  let isUp = false;
   // A repeat changes nothing, because a terminal and npm each pass on the same Ctrl-C.
-  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => stop.abort());
-  return stop.signal;
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => (isUp ? stop.abort() : process.exit()));
+  const running = await start();
+  isUp = true;
+  return { running, stop: stop.signal };
 }
 
 export async function untilStopped(stop: AbortSignal): Promise<void> {

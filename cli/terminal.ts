@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline/promises";
+import { createInterface } from "node:readline";
 import { styleText } from "node:util";
 import { Failure } from "./failure.js";
 
@@ -74,6 +74,9 @@ export async function confirm(question: string, { yes }: { readonly yes?: true }
   if (yes) return;
   if (!process.stdin.isTTY) throw new Failure("usage", `${question} Nobody is here to ask, so add --yes.`);
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
-  const answer = await prompt.question(`${escaped(question)} [y/N] `).finally(() => prompt.close());
+  const answer = await new Promise<string>((resolve) => {
+    prompt.on("close", () => resolve("")).question(`${escaped(question)} [y/N] `, resolve);
+  });
+  prompt.close();
   if (!/^y(?:es)?$/i.test(answer.trim())) throw new Failure("failed", "you did not agree, so nothing was signed");
 }

@@ -12,7 +12,7 @@ import { ProviderProcess } from "../dev/provider-process.js";
 import { Failure } from "../failure.js";
 import { readService } from "../founding.js";
 import { homePath } from "../home.js";
-import { configOf, hostOptions, startWholeHost, stopSignal, untilStopped, type HostFlags } from "../hosting.js";
+import { configOf, hostOptions, startWholeHost, stoppable, untilStopped, type HostFlags } from "../hosting.js";
 import { loadPackage, storedPackagePath } from "../packages/import.js";
 import { httpOptions, type PlanFlags } from "../packages/plan.js";
 import { providerFilePath, type Placement } from "../packages/providers.js";
@@ -27,16 +27,15 @@ export const dev: Definition<HostFlags & Pick<PlanFlags, "origin" | "secretHeade
   usage: "dev <dir>",
   about:
     "Run a host, then build, sign and activate the package in the folder, run its provider and approve your use of it. " +
-    "Run again, it keeps its data and upgrades the package if that has changed.",
+    "Run again, it keeps its data and upgrades the package if that has changed. Its log level is warn by default.",
   example: "onceward dev examples/refunds --port 0",
   options: [...httpOptions, ...hostOptions],
   async run(flags, folder) {
-    const stop = stopSignal();
-    const config = configOf(flags);
+    const config = configOf(flags, { ONCEWARD_LOG_LEVEL: "warn", ...process.env });
     const source = readSource(folder);
     // A mistake in the package is reported before the host takes its time to start.
     if (calledPackages(source).length === 0) buildSource(source, []);
-    const running = await startWholeHost(config);
+    const { running, stop } = await stoppable(() => startWholeHost(config));
     const providers: ProviderProcess[] = [];
     try {
       await withAdmin("operator", async (admin) => {

@@ -10,6 +10,7 @@ import { causeOf, decodeText, readText } from "../files.js";
 import { storedHandles, storeHandle } from "../handles.js";
 import { option, timeOption } from "../options.js";
 import { reportResult } from "../result-report.js";
+import { note } from "../terminal.js";
 
 interface InvokeFlags extends CallerFlags {
   readonly input: string;
@@ -87,6 +88,7 @@ export const status: Definition<CallerFlags & { readonly wait?: number }> = {
         const isAnother = result.outcome === "refused" && result.code === "invocation-id-conflict";
         if (result.outcome !== "not-found" && !isAnother) break;
       }
+      if (result?.outcome === "refused") note("The query failed, which says nothing about the call itself.");
       if (result) return reportResult(result, caller, { ...flags, id });
       throw new Failure("usage", `this caller has sent no call with the id ${JSON.stringify(id)} from this home`);
     }),

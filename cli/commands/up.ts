@@ -6,7 +6,7 @@ import {
   parseServiceName,
   startServices,
   startWholeHost,
-  stopSignal,
+  stoppable,
   untilStopped,
   type HostFlags,
   type RunningHost,
@@ -19,8 +19,7 @@ export const up: Definition<HostFlags> = {
   example: "onceward up --port 7420",
   options: hostOptions,
   async run(flags) {
-    const stop = stopSignal();
-    const running = await startWholeHost(configOf(flags));
+    const { running, stop } = await stoppable(() => startWholeHost(configOf(flags)));
     show(readyReport("The host", running), flags.json);
     await untilStopped(stop);
     await running.close();
@@ -35,8 +34,7 @@ export const serve: Definition<HostFlags> = {
   example: "onceward serve journal --port 7430 --database-url postgres://localhost/onceward",
   options: hostOptions,
   async run(flags, name) {
-    const stop = stopSignal();
-    const running = await startServices([parseServiceName(name)], configOf(flags));
+    const { running, stop } = await stoppable(() => startServices([parseServiceName(name)], configOf(flags)));
     show(readyReport(`The ${name} service`, running), flags.json);
     await untilStopped(stop);
     await running.close();
