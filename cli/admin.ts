@@ -72,7 +72,7 @@ export async function withAdmin<T>(keyName: string, work: (admin: Admin) => Prom
 }
 
 const noAnswerFrom = ({ address, lifecycleAddress = address }: HostLocation, error: Error): string =>
-  `the host at ${lifecycleAddress} did not answer (${error.message.replace(/\.? Resolution note:.*/s, "")}).`;
+  `the host at ${lifecycleAddress} did not answer (${error.message}).`;
 
 function failureKindOf({ code }: NoAnswerError): Failure["kind"] {
   if (code === "not-found" || code === "invalid-argument") return "usage";

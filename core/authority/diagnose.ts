@@ -115,7 +115,10 @@ export function diagnose(
 ): Diagnostic {
   const parsed = parseCapabilityId(target.capabilityId);
   const id = parsed.ok && parsed.value.kind === "package" ? parsed.value : undefined;
-  if (!id) return diagnosticOf(snapshot, "request-invalid", { installed: undefined, refs: [] });
+  if (!id) {
+    const unnamed = diagnosticOf(snapshot, "request-invalid", { installed: undefined, refs: [] });
+    return { ...unnamed, command: "onceward capabilities" };
+  }
 
   const installed = snapshot.packages.get(packageKeyOf({ signer: id.authority, name: id.packageName }));
   const fault = installed && packageFault(snapshot, installed, nowMs);

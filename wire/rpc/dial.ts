@@ -183,5 +183,7 @@ function toNoAnswer(error: unknown): NoAnswerError {
   if (error instanceof NoAnswerError) return error;
   const { code, details } = error as Partial<ServiceError>;
   const named = (Object.keys(rpcCodes) as RpcCode[]).find((name) => rpcCodes[name] === code);
-  return new NoAnswerError(named ?? "unavailable", details ?? messageOf(error));
+  // The balancer wraps the cause in several layers of its own words.
+  const cause = details?.replace(/^.*Last error: (?:Error: )?|\.? Resolution note:.*$/gs, "");
+  return new NoAnswerError(named ?? "unavailable", cause ?? messageOf(error));
 }
