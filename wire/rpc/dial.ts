@@ -93,7 +93,8 @@ export function dial({ address, identity, peer, ca, meshTls = false }: DialOptio
     watch: function watch(listener) {
       const state = channel.getConnectivityState(true);
       if (state === connectivityState.SHUTDOWN) return;
-      if (state !== connectivityState.CONNECTING) listener(state === connectivityState.READY);
+      if (state === connectivityState.READY) listener(true);
+      if (state === connectivityState.TRANSIENT_FAILURE) listener(false);
       channel.watchConnectivityState(state, Number.POSITIVE_INFINITY, () => watch(listener));
     },
     cancelCalls: () => underWay.forEach((call) => call.cancel()),

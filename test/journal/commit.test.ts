@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+import type { Database } from "../../platform/database/database.js";
+import { testDatabase } from "../support/postgres.js";
+import { describeWithPostgres } from "../support/suites.js";
+import { until } from "../support/wait.js";
+import { found, journalFixture } from "./fixture.js";
+
+const returned = { event: "returned", output: "{}", outputDigest: "d" } as const;
+
+let database: Database;
+let journal: Awaited<ReturnType<typeof journalFixture>>;
+function freshJournal() {
+  beforeEach(async () => (journal = await journalFixture((database = await testDatabase()), { resultRetentionMs: "0s" })));
+  afterEach(() => database.close());
+}
+const moveFence = (to: Pick<Database, "query">) => to.query("UPDATE authority.head SET position = position + 1, fence = position + 1");
+
+describe("a batch in the journal", () => {
+  freshJournal();
+
+  it("treats items with one key as if they had come in turn", async () => {
+    const { replica, basis, claim } = journal;
+    const [writer, on] = [replica(), basis()];
+    const claims = [claim("a"), claim("a"), claim("a", { requestDigest: "other" })];
+    const starts = await Promise.all(claims.map((each) => writer.claim(on, each)));
+    assert.deepEqual(starts.map(found), ["written", "recorded started", "recorded started"]);
+
+    const call = { basis: on, invocationId: "a", attempt: claims[0]!.attempt };
+    const events = [{ event: "no-outcome" } as const, returned, { event: "resolved-aborted" } as const];
+    const moves = await Promise.all(events.map((event) => writer.move(call, event)));
+    assert.equal(found(moves[1]), "written");
+    assert.equal(found(await writer.claim(on, claim("a"))), "recorded completed");
+    assert.deepEqual(await database.query("SELECT in_flight FROM journal.capabilities"), [{ in_flight: 0 }]);
+  });
+
+  it("lets no refused item fail its neighbours", async () => {
+    const { replica, basis, claim, clock } = journal;
+    const writer = replica();
+    const narrow = basis({ capabilityId: "narrow", concurrencyMax: 1 });
+    const items = [
+      [basis({ position: 9 }), "behind"],
+      [basis({ hash: "another history" }), "behind"],
+      [basis({ validUntilMs: clock.nowMs }), "behind"],
+      [narrow, "written"],
+      [narrow, "no-slot"],
+      [basis(), "written"],
+    ] as const;
+    const findings = await Promise.all(items.map(([on], at) => writer.claim(on, claim(`id-${at}`))));
+    assert.deepEqual(findings.map(found), items.map(([, expected]) => expected));
+  });
+
+  it("knows a sender's own start before the gate, and only while it is started", async () => {
+    const { replica, basis, claim } = journal;
+    const [writer, on, start] = [replica(), basis(), claim("a")];
+    await writer.claim(on, start);
+    await moveFence(database);
+    const resend = (change = {}) => claim("a", { attempt: start.attempt, resent: true, ...change });
+    assert.equal(await writer.claim(on, resend()), "written");
+    assert.equal(await writer.claim(on, resend({ attempt: 99 })), "behind");
+    assert.equal(await writer.claim(basis(), resend()), "behind");
+    assert.equal(await writer.claim(on, claim("a", { attempt: 0 })), "behind");
+
+    await writer.move({ basis: on, invocationId: "a", attempt: start.attempt }, { event: "no-outcome" });
+    assert.equal(found(await writer.claim(on, resend())), "recorded unknown");
+  });
+
+  it("does not let a late event reach a later call with the same key", async () => {
+    const { replica, basis, claim } = journal;
+    const [writer, on] = [replica(), basis()];
+    await writer.claim(on, claim("a"));
+    assert.equal(await writer.move({ basis: on, invocationId: "a", attempt: 99 }, returned), "absent");
+  });
+
+  it("refuses in the table itself to change a terminal state", async () => {
+    const { replica, basis, claim } = journal;
+    const [writer, on, start] = [replica(), basis(), claim("a")];
+    await writer.claim(on, start);
+    await writer.move({ basis: on, invocationId: "a", attempt: start.attempt }, returned);
+    await assert.rejects(database.query("UPDATE journal.calls SET state = 'aborted'"), /completed cannot become aborted/);
+  });
+});
+
+describeWithPostgres("journal replicas that race", () => {
+  freshJournal();
+
+  const untilBlocked = () =>
+    until("a statement waits for a lock", async () => (await database.query("SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()")).length);
+
+  it("turn back a start that waited at the gate for a revocation", async () => {
+    const { replica, basis, claim } = journal;
+    let waiting;
+    await database.transaction(async (revocation) => {
+      await revocation.query("SELECT pg_advisory_xact_lock(7420, 1)");
+      waiting = replica().claim(basis(), claim("a"));
+      await untilBlocked();
+      await moveFence(revocation);
+    });
+    assert.equal(await waiting, "behind");
+  });
+
+  it("start one call for a key, also under different capabilities, and hold concurrency-max together", async () => {
+    const { replica, basis, claim } = journal;
+    const writers = [replica(), replica(), replica(), replica()];
+    for (let round = 0; round < 20; round++) {
+      const same = writers.map((writer, at) => writer.claim(basis({ capabilityId: `c${at % 2}` }), claim(`same-${round}`)));
+      const slots = writers.map((writer, at) => writer.claim(basis({ capabilityId: `n${round}`, concurrencyMax: 2 }), claim(`${round}-${at}`)));
+      assert.equal((await Promise.all(same)).filter((finding) => finding === "written").length, 1);
+      assert.equal((await Promise.all(slots)).filter((finding) => finding === "written").length, 2);
+    }
+  });
+
+  it("never start a request again while cleanup races its replay", async () => {
+    const { replica, basis, claim, clock } = journal;
+    const [writer, cleaner, on] = [replica(), replica(), basis()];
+    const seen = new Set<string>();
+    for (let round = 0; round < 40; round++) {
+      const start = claim(`id-${round}`);
+      assert.equal(await writer.claim(on, start), "written");
+      await writer.move({ basis: on, invocationId: start.invocationId, attempt: start.attempt }, returned);
+      clock.nowMs += 120_000;
+      const replay = async () => {
+        // A new neighbour makes the batch one that writes.
+        const [finding] = await Promise.all([
+          writer.claim(on, claim(start.invocationId, { issuedAtMs: start.issuedAtMs })),
+          writer.claim(on, claim(`neighbour-${Math.random()}`)),
+        ]);
+        seen.add(found(finding));
+        return finding;
+      };
+      await replay();
+      const cleaning = cleaner.reconciler.cleanUp({});
+      while (typeof (await replay()) === "object");
+      await cleaning;
+      clock.nowMs++;
+    }
+    assert.deepEqual([...seen].sort(), ["below-floor", "recorded completed"]);
+  });
+});
