@@ -3,7 +3,7 @@ import { signAct, type ActBody } from "../core/authority/act.js";
 import type { PackageView } from "../core/authority/view.js";
 import type { KeyPair } from "../core/identity/signature.js";
 import { canonicalText } from "../core/json/canonical.js";
-import { LifecycleService } from "../wire/gen/onceward/v1/lifecycle_pb.js";
+import { LifecycleService, type SubmitResponse } from "../wire/gen/onceward/v1/lifecycle_pb.js";
 import { dial, type Connection } from "../wire/rpc/dial.js";
 import type { Stub } from "../wire/rpc/endpoint.js";
 import { NoAnswerError } from "../wire/rpc/error.js";
@@ -34,12 +34,17 @@ export class Admin {
 
   /** Signs an act and has it applied, and gives its position in the log. Throws a `Failure` if it was rejected. */
   async submit(body: ActBody, packageText = ""): Promise<number> {
+    return (await this.apply(body, packageText)).position;
+  }
+
+  /** As `submit`, with all that lifecycle answered. */
+  async apply(body: ActBody, packageText = ""): Promise<SubmitResponse> {
     const act = canonicalText(signAct(this.key, this.location.host, body, Date.now()));
     for (let attempt = 1; ; attempt++) {
       try {
         const answer = await this.lifecycle.submit({ act, package: packageText }, { timeoutMs: submitTimeoutMs });
         if (answer.rejection) throw new Failure("refused", answer.rejection);
-        return answer.position;
+        return answer;
       } catch (error) {
         if (!(error instanceof NoAnswerError) || failureKindOf(error) !== "unsettled") throw error;
         if (attempt === submitAttemptsMax) {

@@ -28,6 +28,9 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
     component: ["Move a provider, or change its key", async () => (await import("./commands/component.js")).group],
   },
   "Operate:": {
+    health: ["Show what needs attention", async () => (await import("./commands/health.js")).health],
+    calls: ["Find calls, and resolve unknown ones", async () => (await import("./commands/calls.js")).group],
+    refusals: ["Show why callers were refused", async () => (await import("./commands/health.js")).refusals],
     "safe-mode": ["Stop every call, or resume", async () => (await import("./commands/safe-mode.js")).group],
     operator: ["Replace, revoke or recover the operator", async () => (await import("./commands/operator.js")).group],
     staff: ["Share the work with named people", async () => (await import("./commands/staff.js")).group],

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 import { parseDidKey } from "../core/identity/did-key.js";
-import type { Result } from "../core/result.js";
+import { fail, ok, type Result } from "../core/result.js";
 import { duration } from "../platform/config.js";
 
 export const option = (flags: string, about: string): Option => new Option(flags, about);
@@ -27,3 +27,7 @@ export function timeOption(flags: string, about: string, preset?: string): Optio
 export const didOption = (flags: string, about: string): Option => parsedOption(flags, about, parseDidKey);
 
 export const yesOption = option("-y, --yes", "Do not ask first");
+
+export const limitOption = parsedOption("--limit <count>", "How many to show at most", (text) =>
+  /^[1-9]\d{0,8}$/.test(text) ? ok(Number(text)) : fail("must be a whole number, from 1"),
+).default(50);

@@ -1,5 +1,5 @@
 import type { DidKey } from "../../core/identity/did-key.js";
-import { adminCommand } from "../admin.js";
+import { adminCommand, applied } from "../admin.js";
 import { Failure } from "../failure.js";
 import { didOption, option, yesOption } from "../options.js";
 import { hasFile, placementOf, placeProviders, providerFilePath, withNewKey } from "../packages/providers.js";
@@ -56,4 +56,22 @@ const replace = adminCommand<ReplaceFlags>(
   },
 );
 
-export const group = [replace];
+const clear = adminCommand<{ readonly reason: string }>(
+  {
+    usage: "clear <package> [component]",
+    about: "Clear the mark of a provider that gave invalid output or evidence, once you have looked into it.",
+    example: 'onceward component clear refunds --reason "fixed in version 2"',
+    options: [option("--reason <text>", "Why, for the authority log").makeOptionMandatory()],
+  },
+  async (admin, { reason }, name, wanted?: string) => {
+    const view = await admin.viewPackage(name);
+    const ids = view.package.components.map(({ id }) => id).filter((id) => wanted === undefined || id === wanted);
+    if (ids.length === 0) throw new Failure("usage", `${name} has no component ${wanted}`);
+    let position = 0;
+    for (const componentId of ids)
+      position = await admin.submit({ kind: "clear-degraded", package: view.key, componentId, reason });
+    return applied(position, `${ids.join(", ")} is no longer marked degraded.`);
+  },
+);
+
+export const group = [replace, clear];

@@ -13,6 +13,8 @@ import { checkPreview, draftPlan, httpOptions, type PlanFlags } from "../package
 import { hasFile, placeProviders, providerFilePath } from "../packages/providers.js";
 import { confirm, note, shellWord, table } from "../terminal.js";
 import { build, init } from "./package-author.js";
+import { inspectionOf, plainMessage } from "../calls.js";
+import { healthTable } from "./health.js";
 
 const importOnly = adminCommand(
   {
@@ -181,7 +183,14 @@ const show = adminCommand(
   },
   async (admin, _, name) => {
     const view = await admin.viewPackage(name);
-    return { json: view, lines: describePackage(view) };
+    const ids = new Set(view.package.capabilities.map(({ id }) => id));
+    const health = (await inspectionOf(admin).getHealth({})).capabilities.filter(({ capabilityId }) =>
+      ids.has(capabilityId),
+    );
+    return {
+      json: { ...view, health: plainMessage(health) },
+      lines: [...describePackage(view), "", ...healthTable(health)],
+    };
   },
 );
 

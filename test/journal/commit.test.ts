@@ -10,10 +10,13 @@ const returned = { event: "returned", output: "{}", outputDigest: "d" } as const
 let database: Database;
 let journal: Awaited<ReturnType<typeof journalFixture>>;
 function freshJournal() {
-  beforeEach(async () => (journal = await journalFixture((database = await testDatabase()), { resultRetentionMs: "0s" })));
+  beforeEach(
+    async () => (journal = await journalFixture((database = await testDatabase()), { resultRetentionMs: "0s" })),
+  );
   afterEach(() => database.close());
 }
-const moveFence = (to: Pick<Database, "query">) => to.query("UPDATE authority.head SET position = position + 1, fence = position + 1");
+const moveFence = (to: Pick<Database, "query">) =>
+  to.query("UPDATE authority.head SET position = position + 1, fence = position + 1");
 
 describe("a batch in the journal", () => {
   freshJournal();
@@ -46,7 +49,10 @@ describe("a batch in the journal", () => {
       [basis(), "written"],
     ] as const;
     const findings = await Promise.all(items.map(([on], at) => writer.claim(on, claim(`id-${at}`))));
-    assert.deepEqual(findings.map(found), items.map(([, expected]) => expected));
+    assert.deepEqual(
+      findings.map(found),
+      items.map(([, expected]) => expected),
+    );
   });
 
   it("knows a sender's own start before the gate, and only while it is started", async () => {
@@ -76,7 +82,10 @@ describe("a batch in the journal", () => {
     const [writer, on, start] = [replica(), basis(), claim("a")];
     await writer.claim(on, start);
     await writer.move({ basis: on, invocationId: "a", attempt: start.attempt }, returned);
-    await assert.rejects(database.query("UPDATE journal.calls SET state = 'aborted'"), /completed cannot become aborted/);
+    await assert.rejects(
+      database.query("UPDATE journal.calls SET state = 'aborted'"),
+      /completed cannot become aborted/,
+    );
   });
 });
 
@@ -84,7 +93,15 @@ describeWithPostgres("journal replicas that race", () => {
   freshJournal();
 
   const untilBlocked = () =>
-    until("a statement waits for a lock", async () => (await database.query("SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()")).length);
+    until(
+      "a statement waits for a lock",
+      async () =>
+        (
+          await database.query(
+            "SELECT FROM pg_stat_activity WHERE wait_event_type = 'Lock' AND datname = current_database()",
+          )
+        ).length,
+    );
 
   it("turn back a start that waited at the gate for a revocation", async () => {
     const { replica, basis, claim } = journal;
@@ -102,8 +119,12 @@ describeWithPostgres("journal replicas that race", () => {
     const { replica, basis, claim } = journal;
     const writers = [replica(), replica(), replica(), replica()];
     for (let round = 0; round < 20; round++) {
-      const same = writers.map((writer, at) => writer.claim(basis({ capabilityId: `c${at % 2}` }), claim(`same-${round}`)));
-      const slots = writers.map((writer, at) => writer.claim(basis({ capabilityId: `n${round}`, concurrencyMax: 2 }), claim(`${round}-${at}`)));
+      const same = writers.map((writer, at) =>
+        writer.claim(basis({ capabilityId: `c${at % 2}` }), claim(`same-${round}`)),
+      );
+      const slots = writers.map((writer, at) =>
+        writer.claim(basis({ capabilityId: `n${round}`, concurrencyMax: 2 }), claim(`${round}-${at}`)),
+      );
       assert.equal((await Promise.all(same)).filter((finding) => finding === "written").length, 1);
       assert.equal((await Promise.all(slots)).filter((finding) => finding === "written").length, 2);
     }

@@ -27,7 +27,8 @@ export async function journalFixture(database: Database, flags: Flags = {}) {
   /** Each replica commits its own batches. */
   function replica() {
     const { journal } = createJournal({ database, limits: (readConfig(flags, {}) as any).value, now });
-    const as = (service) => directStub(JournalService, () => journal, { key: founders.node.did, service, expiresAtMs: Infinity });
+    const as = (service) =>
+      directStub(JournalService, () => journal, { key: founders.node.did, service, expiresAtMs: Infinity });
     return { ...createJournalWriter(as("admission"), log), reconciler: as("reconciler") };
   }
   const basis = (change = {}) =>

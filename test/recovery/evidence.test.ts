@@ -11,7 +11,12 @@ describe("reconciliation by evidence", () => {
 
   const clearDegraded = () => {
     const { signer, name } = stage.built.summary;
-    return stage.host.operator.act({ kind: "clear-degraded", package: `${signer}/${name}`, componentId: name, reason: "seen" });
+    return stage.host.operator.act({
+      kind: "clear-degraded",
+      package: `${signer}/${name}`,
+      componentId: name,
+      reason: "seen",
+    });
   };
 
   const table = {
@@ -28,7 +33,10 @@ describe("reconciliation by evidence", () => {
         const seen = await call.when("it is where it belongs", ({ queued }) => queued === (expected === "queued"));
         assert.equal(seen.state, expected === "queued" ? "unknown" : expected);
         assert.equal((await call.replay()).outcome, seen.state);
-        assert.deepEqual(stage.provider.heard(call.id).map(({ method }) => method), ["execute", "fence", "reconcile"]);
+        assert.deepEqual(
+          stage.provider.heard(call.id).map(({ method }) => method),
+          ["execute", "fence", "reconcile"],
+        );
         assert.deepEqual(stage.provider.heard("release"), [], "evidence never runs a compensation");
       });
     }
@@ -58,7 +66,9 @@ describe("reconciliation by evidence", () => {
     "the caller's ref": { caller: { kind: "node", ref: "node:other" } },
     "the invocation id": { "invocation/id": "package-invocation:other" },
     "the request digest": { "request/digest": otherDigest },
-    "the capability": { "capability/id": "other@peer-pkg:did:key:z6MkiTBz1ymuepAQ4HEHYSF1H8quG5GLVVQR3djdX3mDooWp/shop" },
+    "the capability": {
+      "capability/id": "other@peer-pkg:did:key:z6MkiTBz1ymuepAQ4HEHYSF1H8quG5GLVVQR3djdX3mDooWp/shop",
+    },
     "the contract digest": { "contract/digest": otherDigest },
     "the generation": { "activation/generation": 2 },
     "only some of the effects": { "effect/refs": ["a"] },
@@ -128,7 +138,9 @@ describe("the schedule of attempts", () => {
     await call.noted("evidence");
     stage.provider.script(call.id, { reconcile: says("committed") });
     await stage.provider.restart({ impostor: true });
-    const seen = await call.when("the proof is refused", ({ events }) => events.some(({ note }) => /did not prove/.test(note)));
+    const seen = await call.when("the proof is refused", ({ events }) =>
+      events.some(({ note }) => /did not prove/.test(note)),
+    );
     assert.equal(seen.state, "unknown");
     await stage.provider.restart();
     assert.equal((await call.status(20_000)).outcome, "completed");
@@ -187,10 +199,17 @@ describe("disposal", () => {
   afterEach(() => stage.close());
 
   it("aborts only once every declared disposer has confirmed", async () => {
-    const call = await stage.unknownCall("ephemeral", { dispose: ({ effectRef }) => ({ disposed: effectRef === "tick" }) });
+    const call = await stage.unknownCall("ephemeral", {
+      dispose: ({ effectRef }) => ({ disposed: effectRef === "tick" }),
+    });
     const seen = await call.noted("not-disposed");
     assert.deepEqual([seen.state, seen.cause, seen.events.at(-1)!.note], ["unknown", "pending-disposal", "scratch"]);
-    const rejected = await stage.host.operator.submit({ kind: "resolve", calls: [call.key], state: "aborted", reason: "tidy" });
+    const rejected = await stage.host.operator.submit({
+      kind: "resolve",
+      calls: [call.key],
+      state: "aborted",
+      reason: "tidy",
+    });
     assert.match(rejected.rejection, /resolved by its disposers/);
 
     stage.provider.script(call.id, {});

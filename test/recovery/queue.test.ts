@@ -11,14 +11,21 @@ describe("the operator's queue", () => {
   after(() => stage.close());
 
   const resolve = (calls, state, signer?) =>
-    stage.host.operator.submit({ kind: "resolve", calls: calls.map(({ key }) => key), state, reason: "the bank says so" }, { signer });
+    stage.host.operator.submit(
+      { kind: "resolve", calls: calls.map(({ key }) => key), state, reason: "the bank says so" },
+      { signer },
+    );
   const fencedCall = async (name, input?) => {
     const call = await stage.unknownCall(name, {}, input);
     await call.noted("evidence");
     return call;
   };
 
-  const allowed = { transactional: ["completed", "aborted"], compensatable: ["completed", "aborted", "compensated"], external: ["completed", "aborted"] };
+  const allowed = {
+    transactional: ["completed", "aborted"],
+    compensatable: ["completed", "aborted", "compensated"],
+    external: ["completed", "aborted"],
+  };
   for (const [name, states] of Object.entries(allowed)) {
     it(`resolves a call that is ${name} only into ${states.join(", ")}`, async () => {
       for (const state of ["completed", "aborted", "compensated"]) {
@@ -39,9 +46,15 @@ describe("the operator's queue", () => {
     const { position } = await resolve([call], "completed");
     const { keptInput, events } = await call.inspect();
     assert.equal(keptInput, "");
-    assert.deepEqual(events.map(({ kind }) => kind), ["started", "no-outcome", "fenced", "evidence", "resolved-completed"]);
+    assert.deepEqual(
+      events.map(({ kind }) => kind),
+      ["started", "no-outcome", "fenced", "evidence", "resolved-completed"],
+    );
     assert.equal(JSON.parse(events[3]!.note).state, "not-found");
-    assert.match(events[4]!.note, new RegExp(`the bank says so.*${stage.host.operator.key.did}.*position ${position} `));
+    assert.match(
+      events[4]!.note,
+      new RegExp(`the bank says so.*${stage.host.operator.key.did}.*position ${position} `),
+    );
   });
 
   it("leaves one terminal state when resolutions race", async () => {
@@ -58,7 +71,10 @@ describe("the operator's queue", () => {
     const [early, open] = [await fencedCall("external"), await fencedCall("external")];
     await resolve([early], "completed");
     const { calls } = await resolve([early, open], "aborted");
-    assert.deepEqual(calls.map(({ state, obstacle }) => `${state}|${obstacle}`).sort(), ["aborted|", "completed|it was already completed"]);
+    assert.deepEqual(calls.map(({ state, obstacle }) => `${state}|${obstacle}`).sort(), [
+      "aborted|",
+      "completed|it was already completed",
+    ]);
   });
 
   it("does not abort a call that could still begin", async () => {
@@ -78,8 +94,15 @@ describe("the operator's queue", () => {
     assert.equal((await resolve([open], "completed", resolver)).rejection, "");
 
     const list = async (key) => {
-      const connection = dial({ address: stage.host.address, identity: { key }, peer: { kind: "host", host: stage.host.id } });
-      return connection.stub(InspectionService).listCalls({ limit: 1 }).finally(() => connection.close());
+      const connection = dial({
+        address: stage.host.address,
+        identity: { key },
+        peer: { kind: "host", host: stage.host.id },
+      });
+      return connection
+        .stub(InspectionService)
+        .listCalls({ limit: 1 })
+        .finally(() => connection.close());
     };
     assert.equal((await list(viewer)).calls.length, 1);
     await assert.rejects(list(resolver), { code: "permission-denied" });
@@ -101,7 +124,10 @@ describe("the operator's queue", () => {
     host.clockOffsetMs += 91_000;
     await resolve([{ key: { caller: context.caller, invocationId: sent.invocationId } }], "aborted");
     provider.script("release", { execute: () => ({ reply: { output: "{}" } }) });
-    assert.deepEqual((await compensate()).calls.map(({ state }) => state), ["compensated"]);
+    assert.deepEqual(
+      (await compensate()).calls.map(({ state }) => state),
+      ["compensated"],
+    );
     assert.equal(provider.heard("release", "execute").length, 2);
     assert.equal((await call.replay()).outcome, "compensated");
     assert.match((await compensate()).rejection, /is compensated, not unknown/);
@@ -114,7 +140,9 @@ describe("the operator's queue", () => {
     provider.script("late", { execute: () => new Promise((resolve) => (reply = resolve)) });
     const request = partner.request({}, { id: "late", timeoutMs: 1500 });
     assert.equal((await partner.invoke(request)).outcome, "unknown");
-    const fenced = await until("it is fenced", () => host.operator.inspect("late").then((call) => call!.fenced && call));
+    const fenced = await until("it is fenced", () =>
+      host.operator.inspect("late").then((call) => call!.fenced && call),
+    );
     await resolve([fenced], "aborted");
 
     reply({ reply: { output: "{}" } });
@@ -124,11 +152,18 @@ describe("the operator's queue", () => {
 
   it("filters and pages, newest first", async () => {
     const { inspection } = stage.host.operator;
-    const calls = [await fencedCall("transactional"), await fencedCall("transactional"), await fencedCall("transactional")];
+    const calls = [
+      await fencedCall("transactional"),
+      await fencedCall("transactional"),
+      await fencedCall("transactional"),
+    ];
     const filter = { state: "unknown", capabilityIds: [(await calls[0]!.inspect()).capabilityId], limit: 2 };
     const first = (await inspection.listCalls(filter)).calls;
     const next = (await inspection.listCalls({ ...filter, limit: 1, beforeSequence: first[1]!.sequence })).calls;
-    assert.deepEqual([...first, ...next].map(({ record }) => record!.invocationId), calls.map(({ key }) => key.invocationId).reverse());
+    assert.deepEqual(
+      [...first, ...next].map(({ record }) => record!.invocationId),
+      calls.map(({ key }) => key.invocationId).reverse(),
+    );
     await assert.rejects(inspection.listCalls({ state: "lost" }), /a state is one of/);
   });
 });

@@ -42,7 +42,10 @@ export async function scriptedProvider(host: HostUnderTest, built) {
   const heard: { method: string; id: string; request: any }[] = [];
   const handlers: any = {
     describe: () => ({
-      offers: built.summary.capabilities.map(({ id, contract }) => ({ capabilityId: id, contractDigest: contract.digest })),
+      offers: built.summary.capabilities.map(({ id, contract }) => ({
+        capabilityId: id,
+        contractDigest: contract.digest,
+      })),
     }),
   };
   for (const method of Object.keys(usual)) {
@@ -65,7 +68,8 @@ export async function scriptedProvider(host: HostUnderTest, built) {
     binding: { key: key.did, address: `http://127.0.0.1:${port}` },
     /** By a caller's own id, or by a compensation's operation. */
     script: (id: string, script: Partial<typeof usual>) => scripts.set(id, script),
-    heard: (id: string, method?: string) => heard.filter((each) => each.id === id && (!method || each.method === method)),
+    heard: (id: string, method?: string) =>
+      heard.filter((each) => each.id === id && (!method || each.method === method)),
     stop: () => listener.close(0),
     async restart({ impostor = false } = {}) {
       await listener.close(0);

@@ -5,12 +5,19 @@ import { until } from "../support/wait.js";
 import { scriptedProvider } from "./scripted-provider.js";
 
 export const capabilities = {
-  transactional: { effects: { a: "transactional-withheld", b: "transactional-withheld" }, keep: ["/order"], output: "strict.json" },
+  transactional: {
+    effects: { a: "transactional-withheld", b: "transactional-withheld" },
+    keep: ["/order"],
+    output: "strict.json",
+  },
   compensatable: { effects: { hold: { class: "compensatable", compensation: "release" } }, keep: ["/order"] },
   external: { effects: { mail: "irreversible-external" } },
   guarded: { effects: { wire: { class: "irreversible-external", resolver: "operator", reconcile: false } } },
   ephemeral: {
-    effects: { tick: { class: "ephemeral-revertible", kind: "timer" }, scratch: { class: "ephemeral-revertible", kind: "temporary-root" } },
+    effects: {
+      tick: { class: "ephemeral-revertible", kind: "timer" },
+      scratch: { class: "ephemeral-revertible", kind: "temporary-root" },
+    },
   },
 };
 
@@ -44,7 +51,10 @@ export async function recoveryStage() {
         inspect,
         when,
         noted: (kind: string, times = 1) =>
-          when(`it has ${kind} in its timeline`, ({ events }) => events.filter((event) => event.kind === kind).length >= times),
+          when(
+            `it has ${kind} in its timeline`,
+            ({ events }) => events.filter((event) => event.kind === kind).length >= times,
+          ),
         status: (waitMs = 0) => partner.status(request, waitMs),
         replay: () => partner.invoke(request),
       };

@@ -10,7 +10,9 @@ const brief: Flags = { replayWindowMs: "1m", clockSkewMs: "5s", recordRetentionM
 describe("retention", () => {
   let host: TestHost;
   let dispatches: number;
-  const capabilities = { pay: { effects: { row: { class: "irreversible-external", reconcile: false } }, budget: { concurrencyMax: 512 } } };
+  const capabilities = {
+    pay: { effects: { row: { class: "irreversible-external", reconcile: false } }, budget: { concurrencyMax: 512 } },
+  };
 
   async function open(flags: Flags) {
     host = await TestHost.start(flags);
@@ -24,7 +26,8 @@ describe("retention", () => {
     return Object.assign(await host.partner(shop, "pay"), { shop });
   }
   const health = () => host.operator.inspection.getHealth({});
-  const untilRecords = (count: number) => until(`${count} records are left`, async () => (await health()).records === count);
+  const untilRecords = (count: number) =>
+    until(`${count} records are left`, async () => (await health()).records === count);
   const reconnected = (caller, request) => until("the host is back", () => caller.status(request));
   afterEach(async () => {
     await host.close();
@@ -35,7 +38,10 @@ describe("retention", () => {
     const { shop } = await open({});
     const holder = await host.holder(shop, "pay");
     const partner = await host.partner(shop, "pay");
-    const firsts = [await holder.invoke(holder.request({}, { id: "order 1" })), await partner.invoke(partner.request({}, { id: "order 1" }))];
+    const firsts = [
+      await holder.invoke(holder.request({}, { id: "order 1" })),
+      await partner.invoke(partner.request({}, { id: "order 1" })),
+    ];
     // For the caller and the provider too.
     Date.now = () => realNow() + 23 * hourMs;
     await host.operator.activate(host.build(capabilities, { version: "2" }));
@@ -112,14 +118,21 @@ describe("retention", () => {
     assert.deepEqual([(await health()).recordBytes, (await health()).resultBytes], [0, 0]);
   });
 
-  for (const [what, flags] of [["count", { recordsMax: "3" }], ["bytes", { recordBudgetBytes: "2KiB" }]] as const) {
+  for (const [what, flags] of [
+    ["count", { recordsMax: "3" }],
+    ["bytes", { recordBudgetBytes: "2KiB" }],
+  ] as const) {
     it(`is busy at its capacity by ${what}, evicts nothing, and tells the operator why`, async () => {
       const partner = await open({ ...brief, resultRetentionMs: "1m", ...flags });
       const requests = [partner.request({ fail: true }), partner.request(), partner.request()];
       for (const request of requests) await partner.invoke(request);
       const refused = await partner.invoke(partner.request());
       assert.deepEqual([gist(refused), refused.retryable], ["busy", true]);
-      assert.deepEqual((await Promise.all(requests.map((request) => partner.invoke(request)))).map(gist), ["unknown", "completed", "completed"]);
+      assert.deepEqual((await Promise.all(requests.map((request) => partner.invoke(request)))).map(gist), [
+        "unknown",
+        "completed",
+        "completed",
+      ]);
 
       const holder = await host.holder(partner.shop, "pay");
       const diagnosed = await holder.invoke(holder.request());
@@ -144,7 +157,10 @@ describe("retention", () => {
     }
     await until("the results fit", async () => (await health()).resultBytes <= 4096);
     const replays = await Promise.all(requests.map((request) => partner.invoke(request)));
-    assert.deepEqual(replays, firsts.map((first, at) => (at < 3 ? { ...first, output: undefined } : first)));
+    assert.deepEqual(
+      replays,
+      firsts.map((first, at) => (at < 3 ? { ...first, output: undefined } : first)),
+    );
     assert.deepEqual([(await health()).records, dispatches], [7, 7]);
   });
 

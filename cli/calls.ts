@@ -1,0 +1,155 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { CallRef } from "../core/authority/act.js";
+import { isInvocationId, toInvocationId } from "../core/invocation/request.js";
+import {
+  InspectionService,
+  type CallSummary,
+  type ListCallsRequestSchema,
+} from "../wire/gen/onceward/v1/inspection_pb.js";
+import type { CallRecord } from "../wire/gen/onceward/v1/journal_pb.js";
+import type { Stub } from "../wire/rpc/endpoint.js";
+import { ifFound, type Admin } from "./admin.js";
+import { Failure } from "./failure.js";
+import { capabilityOption, holderName, listGrants, shortName } from "./grants.js";
+import { option } from "./options.js";
+import { timeText } from "./terminal.js";
+
+/** A call as the commands show it. */
+export interface CallView extends CallRef {
+  readonly id: string;
+  readonly callerName: string;
+  readonly capability: string;
+  readonly capabilityId: string;
+  readonly state: string;
+  readonly cause: string | undefined;
+  readonly recovery: string;
+  readonly queued: boolean;
+  readonly attempts: number;
+  readonly nextAttemptAt: string | undefined;
+  readonly startedAt: string;
+  readonly keptInput: object | undefined;
+}
+
+export interface CallFlags {
+  readonly capability?: string;
+  readonly caller?: string;
+  readonly state?: string;
+  readonly queued?: true;
+}
+
+export const callOptions = [
+  capabilityOption,
+  option("--caller <name>", "Only those of this partner, service or key"),
+  option("--queued", "Only unknown calls that reconciliation has left to you"),
+];
+
+const pageMax = 1000;
+
+export const inspectionOf = ({ connection }: Admin): Stub<typeof InspectionService> =>
+  connection.stub(InspectionService);
+
+/** A message's fields, without the names of its types. */
+export const plainMessage = (message: object): unknown =>
+  JSON.parse(JSON.stringify(message, (name, value: unknown) => (name === "$typeName" ? undefined : value)));
+
+/** Newest first. `id` is the caller's own, or an invocation id. */
+export async function findCalls(
+  admin: Admin,
+  flags: CallFlags & { readonly retired?: true },
+  id: string | undefined,
+  limit: number,
+): Promise<CallView[]> {
+  const capability = flags.capability ? await admin.lifecycle.findCapability({ name: flags.capability }) : undefined;
+  const common = {
+    state: flags.state,
+    queued: flags.queued,
+    retired: flags.retired,
+    capabilityIds: capability ? [capability.capabilityId] : [],
+  };
+  const ids = id === undefined ? [""] : [toInvocationId(id), ...(isInvocationId(id) ? [id] : [])];
+  const found: CallSummary[] = [];
+  for (const caller of flags.caller ? await callerKeys(admin, flags.caller) : [""]) {
+    for (const invocationId of ids) found.push(...(await readCalls(admin, { ...common, caller, invocationId }, limit)));
+  }
+  const calls = found.sort((a, b) => b.sequence - a.sequence).slice(0, limit);
+  const names = new Map<string, string>();
+  const views: CallView[] = [];
+  for (const call of calls) {
+    const { caller } = call.record as CallRecord;
+    if (!names.has(caller)) names.set(caller, await callerName(admin, caller));
+    views.push(viewOf(call, names.get(caller) ?? caller));
+  }
+  return views;
+}
+
+/** The one call with this id. */
+export async function findCall(admin: Admin, flags: CallFlags, id: string): Promise<CallView> {
+  const calls = await findCalls(admin, flags, id, 9);
+  const [call, rival] = calls;
+  if (!call) throw new Failure("usage", `the journal has no such call with the id ${id}`, "onceward calls list");
+  if (!rival) return call;
+  const callers = calls.map(({ callerName }) => callerName).join(", ");
+  throw new Failure("usage", `several callers have used the id ${id} (${callers}): add --caller or --capability`);
+}
+
+async function readCalls(
+  admin: Admin,
+  filter: Omit<MessageInitShape<typeof ListCallsRequestSchema>, "$typeName">,
+  limit: number,
+): Promise<CallSummary[]> {
+  const calls: CallSummary[] = [];
+  for (;;) {
+    const wanted = Math.min(limit - calls.length, pageMax);
+    const page = await inspectionOf(admin).listCalls({
+      ...filter,
+      limit: wanted,
+      beforeSequence: calls.at(-1)?.sequence,
+    });
+    calls.push(...page.calls);
+    if (page.calls.length < wanted || calls.length >= limit) return calls;
+  }
+}
+
+/** The journal knows a holder by each of its uses, and a partner by its key. */
+async function callerKeys(admin: Admin, name: string): Promise<Set<string>> {
+  const uses = await listGrants(admin, "use", { name });
+  const holders = (await listGrants(admin, "passport", { name })).map(({ holder }) => holder);
+  const keys = new Set([
+    ...uses.map(({ id }) => `binding ${id}`),
+    ...[...holders, ...(name.startsWith("did:key:") ? [name] : [])].map((holder) => `node node:${holder}`),
+    ...(/^(?:node|component|binding) /.test(name) ? [name] : []),
+  ]);
+  if (keys.size === 0) throw new Failure("usage", `no partner or service goes by ${name}`, "onceward passport list");
+  return keys;
+}
+
+export async function callerName(admin: Admin, caller: string): Promise<string> {
+  const [kind, ref = ""] = caller.split(" ");
+  if (kind === "component") return ref.slice(ref.indexOf("/") + 1);
+  const name = ref.replace(/^node:/, "");
+  const grants = await ifFound(listGrants(admin, kind === "node" ? "passport" : "use", { name }));
+  const grant = grants?.at(-1);
+  return grant ? holderName(grant) : name;
+}
+
+export const plainId = (invocationId: string): string => invocationId.replace(/^package-invocation:(?!_)/, "");
+
+function viewOf({ record, queued, attempts, nextAttemptAtMs, startedAtMs }: CallSummary, callerName: string): CallView {
+  const { caller, invocationId, capabilityId, state, cause, recovery, keptInput } = record as CallRecord;
+  return {
+    id: plainId(invocationId),
+    invocationId,
+    caller: caller as CallRef["caller"],
+    callerName,
+    capability: shortName(capabilityId),
+    capabilityId,
+    state,
+    cause: cause || undefined,
+    recovery,
+    queued,
+    attempts,
+    nextAttemptAt: nextAttemptAtMs ? timeText(nextAttemptAtMs) : undefined,
+    startedAt: timeText(startedAtMs),
+    keptInput: keptInput ? (JSON.parse(keptInput) as object) : undefined,
+  };
+}

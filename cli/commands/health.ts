@@ -1,0 +1,92 @@
+import type { CapabilityHealth } from "../../wire/gen/onceward/v1/inspection_pb.js";
+import { adminCommand } from "../admin.js";
+import { callerName, inspectionOf, plainId, plainMessage } from "../calls.js";
+import { listGrants, shortName } from "../grants.js";
+import { limitOption, option } from "../options.js";
+import { fields, table, timeText, type Line } from "../terminal.js";
+
+const fullShare = 0.9;
+
+const mebibytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20).toLocaleString("en")} MiB`;
+
+export const healthTable = (capabilities: readonly CapabilityHealth[]): Line[] =>
+  table(
+    ["capability", "started", "unknown", "queued", "oldest unknown", "provider"],
+    capabilities.map(({ capabilityId, started, unknown, queued, oldestUnknownAtMs, degraded }) => [
+      shortName(capabilityId),
+      ...[started, unknown, queued].map(String),
+      oldestUnknownAtMs ? timeText(oldestUnknownAtMs) : "",
+      degraded && `degraded: ${degraded}`,
+    ]),
+    "No call is unresolved, and no provider is degraded.",
+  );
+
+export const health = adminCommand(
+  { usage: "health", about: "Show the journal's capacity, and what needs attention.", example: "onceward health" },
+  async (admin) => {
+    const report = await inspectionOf(admin).getHealth({});
+    const { records, recordsMax, recordBytes, recordBytesMax, resultBytes, resultBytesMax, capabilities } = report;
+    const warning = "The journal is nearly full, and will then answer busy. Raise --records-max or --record-budget.";
+    const isFull = records >= fullShare * recordsMax || recordBytes >= fullShare * recordBytesMax;
+    const lines: Line[] = [
+      ...fields({
+        Records: `${records.toLocaleString("en")} of ${recordsMax.toLocaleString("en")}`,
+        "Their size": `${mebibytes(recordBytes)} of ${mebibytes(recordBytesMax)}`,
+        Results: `${mebibytes(resultBytes)} of ${mebibytes(resultBytesMax)}`,
+      }),
+      ...(isFull ? [{ tone: "yellow", text: warning } as const] : []),
+      "",
+      ...healthTable(capabilities),
+    ];
+    return { json: plainMessage(report), lines };
+  },
+);
+
+export const refusals = adminCommand<{ readonly caller?: string; readonly limit: number }>(
+  {
+    usage: "refusals",
+    about: "List recent refusals with their precise causes, which a partner is not told.",
+    example: "onceward refusals --caller acme",
+    options: [option("--caller <name>", "Only those of this partner, service or key"), limitOption],
+  },
+  async (admin, { caller: name, limit }) => {
+    const grants = name
+      ? [...(await listGrants(admin, "passport", { name })), ...(await listGrants(admin, "use", { name }))]
+      : [];
+    const holder = grants.at(-1)?.holder ?? name;
+    const found = await inspectionOf(admin).listRefusals({
+      caller: holder === "operator" ? admin.key.did : holder,
+      limit,
+    });
+    const names = new Map<string, string>([[admin.key.did, "you"]]);
+    const json = [];
+    for (const { atMs, caller, capabilityId, invocationId, code, detail, count } of found.refusals) {
+      if (!names.has(caller)) {
+        const asPeer = await callerName(admin, `node node:${caller}`);
+        names.set(caller, asPeer === caller ? await callerName(admin, `binding ${caller}`) : asPeer);
+      }
+      const who = { caller, callerName: names.get(caller) ?? caller };
+      json.push({
+        at: timeText(atMs),
+        ...who,
+        capability: shortName(capabilityId),
+        id: plainId(invocationId),
+        code,
+        detail,
+        count,
+      });
+    }
+    const rows = json.map(({ at, callerName, capability, code, count, detail }) => [
+      at,
+      callerName,
+      capability,
+      code,
+      String(count),
+      detail,
+    ]);
+    return {
+      json,
+      lines: table(["last", "caller", "capability", "refusal", "times", "cause"], rows, "No recent refusal."),
+    };
+  },
+);
