@@ -28,8 +28,6 @@ export interface Started {
 
 const overdue: Happening = { event: "no-outcome", note: "the deadline passed with no reply" };
 
-const afterDispatch = (): void => crashPoint("after-dispatch");
-
 /** Dispatches once, and answers when the outcome is stored. */
 export async function dispatch(replica: Replica, started: Started): Promise<RecordedAnswer> {
   crashPoint("after-start");
@@ -45,6 +43,7 @@ export async function dispatch(replica: Replica, started: Started): Promise<Reco
       resolve(value);
     });
   });
+  crashPoint("after-dispatch");
   const answer = await record(replica, started, inTime ? judge(inTime) : overdue);
   if (!inTime) {
     reply
@@ -68,7 +67,7 @@ function execute(replica: Replica, started: Started): Promise<Result<string>> {
   if (flow) return replica.runFlow(flow, runningCall(started), input.value);
   const { invocationId, requestDigest, deadlineMs } = claim;
   const call = create(CallSchema, { invocationId, requestDigest, deadlineMs, input: input.text });
-  return replica.providers.execute(permit.entry, { context: permit.context, call }, afterDispatch);
+  return replica.providers.execute(permit.entry, { context: permit.context, call });
 }
 
 async function record(replica: Replica, started: Started, happening: Happening): Promise<RecordedAnswer> {

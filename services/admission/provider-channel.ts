@@ -66,7 +66,7 @@ export class ProviderChannel {
   }
 
   /** Sends the call once, or not at all. An error means no outcome. */
-  async execute(entry: OverlayEntry, dispatch: Dispatch, onSent: () => void): Promise<Result<string>> {
+  async execute(entry: OverlayEntry, dispatch: Dispatch): Promise<Result<string>> {
     const { deadlineMs } = dispatch.call;
     let session: Session | undefined;
     // Nothing has been sent yet, so waiting for a provider that has just left repeats nothing.
@@ -80,7 +80,6 @@ export class ProviderChannel {
       const sent = session.stream
         ? session.stream.send(dispatch, giveUpAtMs)
         : session.stub.execute(dispatch, { timeoutMs: giveUpAtMs - Date.now() }).then(({ reply }) => reply);
-      onSent();
       const reply = await sent;
       return reply?.output ? ok(reply.output) : fail(`the provider gave no outcome: ${reply?.failure ?? ""}`);
     } catch (error) {

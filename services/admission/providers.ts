@@ -33,11 +33,9 @@ export class Providers {
     return channel ? channel.reach(entry) : "the capability has no provider process";
   }
 
-  execute(entry: OverlayEntry, dispatch: Dispatch, onSent: () => void): Promise<Result<string>> {
+  execute(entry: OverlayEntry, dispatch: Dispatch): Promise<Result<string>> {
     const channel = this.#channelOf(entry);
-    return channel
-      ? channel.execute(entry, dispatch, onSent)
-      : Promise.resolve(fail("not sent: the host is in safe mode"));
+    return channel ? channel.execute(entry, dispatch) : Promise.resolve(fail("not sent: the host is in safe mode"));
   }
 
   close(): void {
