@@ -86,9 +86,9 @@ export class Cluster extends HostUnderTest {
   }
 
   async #start({ replicas = {}, flags = {}, balanced = true }: ClusterOptions) {
-    const databaseUrl = flags.databaseUrl ?? (await createDatabaseUrl());
-    if (!databaseUrl) throw new Error("A cluster needs Postgres.");
-    this.databaseUrl = databaseUrl;
+    const databaseUrl = "databaseUrl" in flags ? flags.databaseUrl : await createDatabaseUrl();
+    if (!databaseUrl && replicas !== "up") throw new Error("Separate services need Postgres.");
+    this.databaseUrl = databaseUrl ?? "";
     if (!("redisUrl" in flags)) this.redis = await startRedis();
     this.closers.push(
       () => this.redis?.stop(),

@@ -1,0 +1,24 @@
+import type { Payment, Receipt } from "../lib/workload.js";
+
+export interface OncewardDoor {
+  readonly kind: "sdk" | "documents" | "grpc" | "connect";
+  readonly grpcUrl: string;
+  readonly httpUrl: string;
+  readonly host: string;
+  /** PEM. */
+  readonly key: string;
+  readonly passport: { readonly capability_id: string; readonly scope: { readonly "contract/digest": string } };
+}
+
+/** A way in to a system, as plain data that the load generator's process can be given. */
+export type Door = OncewardDoor | { readonly kind: "peer"; readonly url: string };
+
+/** A call that has completed, and can be asked about again. */
+export interface Completed {
+  readonly output: Receipt;
+  replay(): Promise<Receipt>;
+  status?(): Promise<Receipt>;
+}
+
+/** Makes one new call. It rejects unless the call completes. */
+export type Driver = (input: Payment) => Promise<Completed>;

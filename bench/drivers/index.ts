@@ -1,0 +1,133 @@
+// These load the compiled product, as a user's program would.
+import type { DidKey } from "../../dist/core/identity/did-key.js";
+import { parsePem } from "../../dist/core/identity/signature.js";
+import { connect, type CallResult, type StatusResult } from "../../dist/sdk/client/index.js";
+import { credentialSource } from "../../dist/wire/credential.js";
+import { AdmissionService } from "../../dist/wire/gen/onceward/v1/admission_pb.js";
+import { dial } from "../../dist/wire/rpc/dial.js";
+import { poster, type HttpReply } from "../lib/http.js";
+import type { Payment, Receipt } from "../lib/workload.js";
+import type { Door, Driver, OncewardDoor } from "./door.js";
+
+export function driverFor(door: Door): Driver {
+  switch (door.kind) {
+    case "peer":
+      return peerDriver(door.url);
+    case "sdk":
+      return sdkDriver(door);
+    case "documents":
+      return documentDriver(door);
+    case "grpc":
+      return grpcDriver(door);
+    case "connect":
+      return connectDriver(door);
+  }
+}
+
+/** For a door whose replay is the same request again. */
+const resending =
+  <Request>(prepare: (input: Payment) => Request, send: (request: Request) => Promise<Receipt>): Driver =>
+  async (input) => {
+    const request = prepare(input);
+    return { output: await send(request), replay: () => send(request) };
+  };
+
+function jsonOf({ status, text }: HttpReply) {
+  if (status !== 200) throw new Error(`${status}: ${text.slice(0, 200)}`);
+  return JSON.parse(text);
+}
+
+function outputOf<T>(answer: { readonly output?: T | undefined } | undefined): T {
+  if (!answer?.output) throw new Error(JSON.stringify(answer));
+  return answer.output;
+}
+
+function peerDriver(url: string): Driver {
+  const post = poster(url);
+  return resending(
+    (input) => input,
+    async (input) => jsonOf(await post(JSON.stringify(input), { "idempotency-key": input.id })),
+  );
+}
+
+function sdkDriver({ grpcUrl: address, key, passport }: OncewardDoor): Driver {
+  const client = connect({ address, key, passports: [passport] });
+  const completed = (result: CallResult<Receipt> | StatusResult<Receipt>) => {
+    if (result.outcome !== "completed" || result.result !== "retained") throw new Error(JSON.stringify(result));
+    return result;
+  };
+  return async (input) => {
+    const call = async () => completed(await client.call<Receipt>("pay", input, { id: input.id }));
+    const { output, handle } = await call();
+    return {
+      output,
+      replay: async () => (await call()).output,
+      status: async () => completed(await client.status<Receipt>(handle)).output,
+    };
+  };
+}
+
+function callerOf({ key, host }: OncewardDoor) {
+  const parsed = parsePem(key);
+  if (!parsed.ok) throw new Error(parsed.error);
+  return { identity: { key: parsed.value }, peer: { kind: "host", host: host as DidKey } as const };
+}
+
+function authorizedPoster(door: OncewardDoor, path: string): (body: string) => Promise<HttpReply> {
+  const { identity, peer } = callerOf(door);
+  const [post, credential] = [poster(door.httpUrl + path), credentialSource(identity, peer)];
+  return async (body) => post(body, { authorization: `Bearer ${(await credential()).token}` });
+}
+
+function times(): { issuedAt: string; deadline: string } {
+  const nowMs = Date.now();
+  return { issuedAt: new Date(nowMs).toISOString(), deadline: new Date(nowMs + 30_000).toISOString() };
+}
+
+function documentDriver(door: OncewardDoor): Driver {
+  const post = authorizedPoster(door, "/v1/invoke");
+  const { passport } = door;
+  const constant = JSON.stringify({
+    schema: "package-capability-invoke.v1",
+    "schema/v": 1,
+    "capability/id": passport.capability_id,
+    "contract/digest": passport.scope["contract/digest"],
+    passport,
+  }).slice(0, -1);
+  return resending(
+    (input) => {
+      const { issuedAt, deadline } = times();
+      const own = { "invocation/id": `package-invocation:${input.id}`, "issued-at": issuedAt, deadline, input };
+      return `${constant},${JSON.stringify(own).slice(1)}`;
+    },
+    async (body) => outputOf(jsonOf(await post(body))),
+  );
+}
+
+function requestMaker({ passport }: OncewardDoor) {
+  const target = {
+    capabilityId: passport.capability_id,
+    contractDigest: passport.scope["contract/digest"],
+    passport: JSON.stringify(passport),
+  };
+  return (input: Payment) => ({
+    target,
+    invocationId: `package-invocation:${input.id}`,
+    ...times(),
+    input: JSON.stringify(input),
+  });
+}
+
+function grpcDriver(door: OncewardDoor): Driver {
+  const admission = dial({ address: door.grpcUrl, ...callerOf(door) }).stub(AdmissionService);
+  return resending(requestMaker(door), async (request) =>
+    JSON.parse(outputOf((await admission.invoke(request)).answer)),
+  );
+}
+
+function connectDriver(door: OncewardDoor): Driver {
+  const post = authorizedPoster(door, "/onceward.v1.AdmissionService/Invoke");
+  return resending(requestMaker(door), async (request) =>
+    JSON.parse(outputOf(jsonOf(await post(JSON.stringify(request))).answer)),
+  );
+}

@@ -1,0 +1,29 @@
+import type { Measurement, System, Window } from "./load.js";
+
+export interface Ratio {
+  readonly name: string;
+  readonly value: number;
+  readonly atLeast?: number;
+  readonly atMost?: number;
+}
+
+/** What a suite is run with, and reports to. */
+export interface Bench {
+  readonly quick: boolean;
+  readonly window: Window;
+  measured(name: string, measurement: Measurement): Measurement;
+  /** A ratio within this run, or a figure whose name ends in its unit. */
+  figure(figure: Ratio): void;
+}
+
+export type Suite = (bench: Bench) => Promise<void>;
+
+/** One system runs at a time, so that each has the whole machine. */
+export async function using<S extends System, T>(starting: Promise<S>, work: (system: S) => Promise<T>): Promise<T> {
+  const system = await starting;
+  try {
+    return await work(system);
+  } finally {
+    await system.close();
+  }
+}

@@ -1,0 +1,53 @@
+import { cpus, totalmem } from "node:os";
+import { parseArgs } from "node:util";
+import type { Measurement } from "./lib/load.js";
+import type { Bench, Ratio, Suite } from "./lib/suite.js";
+import { doors } from "./suites/doors.js";
+
+const suites: Readonly<Record<string, Suite>> = { doors };
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { quick: { type: "boolean", default: false }, json: { type: "boolean", default: false } },
+});
+const names = positionals.length > 0 ? positionals : flags.quick ? ["doors"] : Object.keys(suites);
+if (names.some((name) => !suites[name])) {
+  console.error(`usage: npm run bench -- [--quick] [--json] [${Object.keys(suites).join("|")}]...`);
+  process.exit(2);
+}
+
+const measurements: Record<string, Measurement> = {};
+const figures: (Ratio & { readonly met: boolean })[] = [];
+/** Progress goes to standard error when standard output is for JSON. */
+const say = flags.json ? console.error : console.log;
+
+const bench: Bench = {
+  quick: flags.quick,
+  window: flags.quick ? { warmUpMs: 2000, measureMs: 4000 } : { warmUpMs: 3000, measureMs: 8000 },
+  measured(name, measurement) {
+    const { callsPerSecond, p50Ms, p99Ms, cpuUsPerCall } = (measurements[name] = measurement);
+    const cpu = Object.entries(cpuUsPerCall).map(([process, us]) => `${process} ${us.toFixed(0)}`);
+    const rate = Math.round(callsPerSecond).toLocaleString("en").padStart(7);
+    const latency = `p50 ${p50Ms.toFixed(1).padStart(5)} ms  p99 ${p99Ms.toFixed(1).padStart(5)} ms`;
+    say(`${name.padEnd(22)}${rate} calls/s  ${latency}  CPU µs a call: ${cpu.join(", ")}`);
+    return measurement;
+  },
+  figure(figure) {
+    const { name, value, atLeast = -Infinity, atMost = Infinity } = figure;
+    const met = value >= atLeast && value <= atMost;
+    figures.push({ ...figure, met });
+    say(`${name}: ${value.toFixed(2)}`);
+    if (!met) say(`  misses the goal of ${figure.atLeast === undefined ? `at most ${atMost}` : `at least ${atLeast}`}`);
+  },
+};
+
+for (const name of names) await suites[name]?.(bench);
+
+const machine = {
+  cpu: cpus()[0]?.model,
+  cores: cpus().length,
+  memoryGiB: Math.round(totalmem() / 2 ** 30),
+  node: process.version,
+};
+if (flags.json) console.log(JSON.stringify({ machine, measurements, figures }, undefined, 2));
+process.exit();

@@ -1,0 +1,73 @@
+// The closed-loop load generator. It tells its parent when the measured window opens and closes.
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Completed } from "../drivers/door.js";
+import { driverFor } from "../drivers/index.js";
+import { ownSettings } from "../lib/child.js";
+import type { LoadSettings, Tally } from "../lib/load.js";
+import { makeInput } from "../lib/workload.js";
+
+const replayedKeys = 256;
+
+const { door, mode, inFlight, warmUpMs, measureMs } = ownSettings<LoadSettings>();
+const driver = driverFor(door);
+let effects = 0;
+
+async function callAnew(): Promise<Completed> {
+  const id = randomUUID();
+  const completed = await driver(makeInput(id));
+  effects++;
+  if (completed.output.id !== id) throw new Error("the answer is another call's");
+  return completed;
+}
+
+async function prepareRepeats(): Promise<() => Promise<void>> {
+  const calls = await Promise.all(Array.from({ length: replayedKeys }, callAnew));
+  let next = 0;
+  return async () => {
+    const call = calls[next++ % calls.length] as Completed;
+    const again = await (mode === "status" ? call.status?.() : call.replay());
+    if (again?.receipt !== call.output.receipt) throw new Error("a repeat did not get the first answer");
+  };
+}
+
+const step = mode === "new" ? callAnew : await prepareRepeats();
+const latencies: number[] = [];
+const run = { phase: "warm-up", errors: 0, firstError: undefined as string | undefined };
+
+async function loop(): Promise<void> {
+  while (run.phase !== "done") {
+    const startMs = performance.now();
+    try {
+      await step();
+      if (run.phase === "measure") latencies.push(performance.now() - startMs);
+    } catch (error) {
+      run.errors++;
+      run.firstError ??= String(error);
+    }
+  }
+}
+
+const loops = Promise.all(Array.from({ length: inFlight }, loop));
+await sleep(warmUpMs);
+process.send?.("open");
+run.phase = "measure";
+const openedMs = performance.now();
+await sleep(measureMs);
+run.phase = "done";
+const seconds = (performance.now() - openedMs) / 1000;
+process.send?.("close");
+await Promise.all([loops, once(process, "message")]);
+
+const sorted = Float64Array.from(latencies).sort();
+const percentile = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN;
+process.send?.({
+  calls: sorted.length,
+  callsPerSecond: sorted.length / seconds,
+  p50Ms: percentile(0.5),
+  p99Ms: percentile(0.99),
+  effects,
+  errors: run.errors,
+  firstError: run.firstError,
+} satisfies Tally);

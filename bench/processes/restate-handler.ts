@@ -1,0 +1,24 @@
+// A Restate service whose handler is one durable step.
+import http2 from "node:http2";
+import type { Context } from "@restatedev/restate-sdk";
+import { ownSettings } from "../lib/child.js";
+import { countedEffect } from "../lib/counted-effect.js";
+import type { Payment } from "../lib/workload.js";
+
+// By default the SDK logs every invocation.
+process.env.RESTATE_LOGGING = "ERROR";
+// It uses this function of Node 22.
+(Promise as { withResolvers?: unknown }).withResolvers ??= () => {
+  const deferred = {};
+  return Object.assign(deferred, {
+    promise: new Promise((resolve, reject) => Object.assign(deferred, { resolve, reject })),
+  });
+};
+const restate = await import("@restatedev/restate-sdk");
+
+const effect = countedEffect();
+const call = async (context: Context, input: Payment) => context.run("effect", () => effect(input));
+const services = [restate.service({ name: "bench", handlers: { call } })];
+http2
+  .createServer(restate.createEndpointHandler({ services }))
+  .listen(ownSettings<{ port: number }>().port, "127.0.0.1");
