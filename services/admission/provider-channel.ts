@@ -119,7 +119,7 @@ export class ProviderChannel {
     if (this.#closed) return "the provider's channel is closed";
     this.#triedAtMs = performance.now();
     try {
-      const stub = (this.#connection ??= this.#dial()).stub(ProviderService);
+      const stub = (this.#connection ??= this.#dialWatched()).stub(ProviderService);
       const { offers, channel } = await stub.describe({}, { timeoutMs: describeTimeoutMs });
       const report = checkModuleReport(
         activation,
@@ -142,6 +142,17 @@ export class ProviderChannel {
       }
       return `the provider cannot be reached: ${messageOf(error)}`;
     }
+  }
+
+  /** A connection heals by itself, perhaps to another server, and a unary call is sent before its proof comes back. */
+  #dialWatched(): Connection {
+    const connection = this.#dial();
+    connection.watch(() => {
+      if (this.#connection !== connection || !this.#session || this.#session.stream) return;
+      this.#session = undefined;
+      this.#lostAtMs = performance.now();
+    });
+    return connection;
   }
 
   async #openStream(stub: Stub<typeof ProviderService>): Promise<CallStream<Dispatch, Reply>> {
