@@ -109,7 +109,10 @@ async function answerDocument(
   } catch (error) {
     const { code, message } = toRpcError(error, report);
     // The same shape and status as an error from Connect, which shares this port.
-    send(codeToHttpStatus(rpcCodes[code]), { body: JSON.stringify({ code: code.replace("-", "_"), message }) });
+    send(codeToHttpStatus(rpcCodes[code]), {
+      body: JSON.stringify({ code: code.replace("-", "_"), message }),
+      headers: code === "unauthenticated" ? { "www-authenticate": "Bearer" } : undefined,
+    });
   }
 }
 
