@@ -6,6 +6,7 @@ import type { Json } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
 import { componentCallerKey, identify, type Caller, type ComponentCaller } from "./callers.js";
 import { neverMs, type CallerKey, type Denial, type Grant, type Requester, type Target } from "./grant.js";
+import { hidesEffects } from "./graph.js";
 import type { VerifiedPassport } from "./passport.js";
 import { heldKey, packageKeyOf, type Holder, type OverlayEntry, type Snapshot, type Use } from "./snapshot.js";
 import { carriesScope, endOf, isVoided, liveEntry, passportState, useState, type GrantState } from "./standing.js";
@@ -131,6 +132,9 @@ function byActivation(snapshot: Snapshot, caller: ComponentCaller, entry: Overla
     }
   } else if (!activation.edges.some((edge) => edge.capabilityId === id && edge.contractDigest === contract.digest)) {
     return deny("grant-missing", "the caller's activation plan has no edge to this capability and contract");
+  }
+  if (hidesEffects(activation.package, componentId, entry.capability)) {
+    return deny("grant-missing", "the caller requires it for a read-only capability, and it has effects now");
   }
   if (isVoided(snapshot, id, activation.planPosition)) return fail(lapses.voided);
   return ok({ caller: componentCallerKey(caller.package, componentId), validUntilMs });

@@ -1,6 +1,6 @@
 import { parseBaseCapability } from "../base/registry.js";
 import { parseCapabilityId } from "../identity/capability-id.js";
-import type { PackageSummary, Requirement } from "../package/summary.js";
+import type { Capability, PackageSummary, Requirement } from "../package/summary.js";
 import { fail, ok, type Result } from "../result.js";
 import type { BaseGrants, RequirementEdge } from "./plan.js";
 import { packageKeyOf, type Activation, type OverlayEntry, type PackageKey, type Snapshot } from "./snapshot.js";
@@ -16,6 +16,11 @@ export interface Dependencies {
 const requirementsOf = (summary: PackageSummary, componentId: string): readonly Requirement[] =>
   summary.components.find(({ id }) => id === componentId)?.requires ?? [];
 
+/** An interrupted read-only call is reported as having changed nothing, so it must reach no effect through another. */
+export const hidesEffects = (summary: PackageSummary, componentId: string, callee: Capability): boolean =>
+  callee.recovery !== "read-only" &&
+  requirementsOf(summary, componentId).some(({ capabilityId, readOnly }) => readOnly && capabilityId === callee.id);
+
 export function dependenciesOf(snapshot: Snapshot, entry: OverlayEntry, nowMs: number): Dependencies {
   const missing: Requirement[] = [];
   // A set visits what is added to it while it is being walked, and each member once.
@@ -25,7 +30,9 @@ export function dependenciesOf(snapshot: Snapshot, entry: OverlayEntry, nowMs: n
       if (requirement.optional) continue;
       const { capabilityId, contractDigest } = requirement;
       const provider = liveEntry(snapshot, capabilityId, nowMs);
-      const matches = provider?.capability.contract.digest === contractDigest;
+      const matches =
+        provider?.capability.contract.digest === contractDigest &&
+        !hidesEffects(activation.package, capability.componentId, provider.capability);
       if (provider && matches && !isVoided(snapshot, capabilityId, activation.planPosition)) reached.add(provider);
       else missing.push(requirement);
     }
@@ -80,6 +87,9 @@ export function graphFault(
     const provider = providerOf(snapshot, summary, capabilityId);
     if (provider && provider.capability.contract.digest !== contractDigest) {
       return `it requires ${capabilityId} with another contract than the active one`;
+    }
+    if (provider && requirement.readOnly && provider.capability.recovery !== "read-only") {
+      return `a read-only capability requires ${capabilityId}, which has effects`;
     }
     if (!provider && !optional) return `it requires ${capabilityId}, which no active package provides`;
     if (!provider || provider.summary === summary) continue;

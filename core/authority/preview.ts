@@ -4,9 +4,16 @@ import type { ActBody } from "./act.js";
 import { activate, rollback, rollbackTarget } from "./acts/activation.js";
 import type { Ruling, Situation } from "./acts/context.js";
 import { canCarry } from "./acts/uses.js";
-import { edgesWanted } from "./graph.js";
+import { edgesWanted, hidesEffects } from "./graph.js";
 import type { ComponentBinding, PlanChoices } from "./plan.js";
-import { packageKeyOf, type InstalledPackage, type PassportRecord, type Snapshot, type Use } from "./snapshot.js";
+import {
+  packageKeyOf,
+  type Activation,
+  type InstalledPackage,
+  type PassportRecord,
+  type Snapshot,
+  type Use,
+} from "./snapshot.js";
 import { passportState, useState } from "./standing.js";
 
 const passportsShownMax = 32;
@@ -114,7 +121,7 @@ function consequences(
     usesStopping: uses.filter((use) => !carried.has(use.ref) && useState(serving, use, nowMs) === "live"),
     passportsStopping: passports.slice(0, passportsShownMax),
     passportsStoppingCount: passports.length,
-    dependentsBroken: dependentsOf(snapshot, new Set(lost.map(({ id }) => id))),
+    dependentsBroken: dependentsOf(snapshot, summary, new Set(lost.map(({ id }) => id))),
   };
 }
 
@@ -129,7 +136,15 @@ function capabilityChanges(snapshot: Snapshot, summary: PackageSummary): Capabil
   return [...after, ...removed.map(({ id, name }) => ({ id, name, change: "removed" }) as const)];
 }
 
-const dependentsOf = (snapshot: Snapshot, lost: ReadonlySet<string>): string[] =>
-  [...snapshot.packages.values()]
-    .filter(({ active, latest }) => active && latest?.edges.some(({ capabilityId }) => lost.has(capabilityId)))
+function dependentsOf(snapshot: Snapshot, summary: PackageSummary, lost: ReadonlySet<string>): string[] {
+  const breaks = ({ package: dependent, edges }: Activation): boolean =>
+    edges.some(({ capabilityId }) => {
+      const callee = summary.capabilities.find(({ id }) => id === capabilityId);
+      return (
+        lost.has(capabilityId) || dependent.components.some(({ id }) => callee && hidesEffects(dependent, id, callee))
+      );
+    });
+  return [...snapshot.packages.values()]
+    .filter(({ active, latest }) => active && latest && breaks(latest))
     .map(({ name }) => name);
+}

@@ -101,9 +101,12 @@ function byComponent(drafts: readonly Draft[]): Iterable<[Draft, ...Draft[]]> {
 function packageCapability(draft: Draft, { path, document, aliases }: BuiltComponent): PackagedCapability {
   const { source, componentId, flow } = draft;
   const budget = { ...defaultBudget, ...source.budget };
+  const called = new Set(source.calls?.map((call) => aliases[typeof call === "string" ? call : call.name]));
+  const reads = document.requires.map((required) => required["capability/ref"]).filter((id) => called.has(id));
   return {
     description: source.description ?? "",
     keep: source.keep ?? [],
+    ...(draft.recovery === "read-only" && reads.length > 0 && { reads }),
     ...(flow !== undefined && { aliases }),
     declaration: {
       schema: "package-capability-declaration.v1",

@@ -46,6 +46,8 @@ export interface Requirement {
   readonly capabilityId: string;
   readonly contractDigest: Digest;
   readonly optional: boolean;
+  /** A read-only capability calls it, so it is met only while the callee is read-only too. */
+  readonly readOnly?: true;
   /** The name by which the component's Flow calls it. */
   readonly alias?: string;
 }

@@ -14,7 +14,7 @@ export function verifyComponents(verified: readonly VerifiedCapability[]): Resul
     if (components.has(id)) continue;
     const provided = verified.filter(({ capability }) => capability.componentId === id);
     const fault = sharingFault(first, provided);
-    const requires = fault === undefined ? requirementsOf(first) : fail(fault);
+    const requires = fault === undefined ? requirementsOf(first, provided) : fail(fault);
     if (!requires.ok) return fail({ message: `component ${id}: ${requires.error}` });
     components.set(id, { id, kind: first.packaged.declaration.provider["execution/kind"], requires: requires.value });
   }
@@ -31,13 +31,20 @@ function sharingFault(first: VerifiedCapability, provided: readonly VerifiedCapa
   return first.component.provides.length > provided.length ? "it provides more than the package declares" : undefined;
 }
 
-function requirementsOf({ component, packaged }: VerifiedCapability): Result<Requirement[]> {
+function requirementsOf(
+  { component, packaged }: VerifiedCapability,
+  provided: readonly VerifiedCapability[],
+): Result<Requirement[]> {
+  // Requirements belong to the component, so only one with effects of its own has to say which of them it just reads.
+  const onlyReads = provided.every(({ capability }) => capability.recovery === "read-only");
+  const reads = provided.flatMap((each) => each.packaged.reads ?? []);
   const requirements = new Map<string, Requirement>();
   for (const entry of component.requires) {
     const { "capability/ref": capabilityId, "contract/digest": contractDigest, optional = false } = entry;
     const fault = requirements.has(capabilityId) ? "it is listed twice" : requirementFault(entry);
     if (fault !== undefined) return fail(`it cannot require ${capabilityId}: ${fault}`);
-    requirements.set(capabilityId, { capabilityId, contractDigest, optional });
+    const readOnly = onlyReads || reads.includes(capabilityId);
+    requirements.set(capabilityId, { capabilityId, contractDigest, optional, ...(readOnly && { readOnly }) });
   }
   for (const [alias, capabilityId] of Object.entries(packaged.aliases ?? {})) {
     const requirement = requirements.get(capabilityId);

@@ -1,9 +1,10 @@
 import { invocationMayUse } from "../../core/authority/graph.js";
+import { isReadMethod } from "../../core/base/http-target.js";
 import type { DidKey } from "../../core/identity/did-key.js";
 import { readInput } from "../../core/invocation/admission.js";
 import { frozenEntry } from "../../core/invocation/evidence.js";
 import { isInvocationId } from "../../core/invocation/request.js";
-import { describeProblem, type Json } from "../../core/json/value.js";
+import { describeProblem, isJsonObject, type Json } from "../../core/json/value.js";
 import { fail, type Result } from "../../core/result.js";
 import { bindingOf } from "../../platform/providers/dial.js";
 import type { HostCallRequest } from "../../wire/gen/onceward/v1/admission_pb.js";
@@ -16,6 +17,8 @@ export async function callBase(replica: Replica, call: RunningCall, name: string
   await replica.authority.catchUp();
   if (replica.authority.snapshot.safeMode) return fail("the host is in safe mode");
   if (!invocationMayUse(entry, name)) return fail("that base capability is not granted to this capability");
+  const writes = name === "http.request" && isJsonObject(input) && !isReadMethod(input.method);
+  if (writes && entry.capability.recovery === "read-only") return fail("a read-only capability sends only GET or HEAD");
   return replica.base.call(name, input, {
     grants: entry.activation.base,
     capabilityId: entry.capability.id,

@@ -22,7 +22,7 @@ export class Providers {
   /** Why the call cannot start, if its provider or one that it depends on is not ready. Synchronous when all are. */
   fault(entry: OverlayEntry, nowMs: number): Promise<string | undefined> | string | undefined {
     const { providers, missing } = dependenciesOf(this.#authority.snapshot, entry, nowMs);
-    if (missing[0]) return `dependency_unavailable: nothing provides ${missing[0].capabilityId} under its contract`;
+    if (missing[0]) return `dependency_unavailable: nothing provides ${missing[0].capabilityId} as it is required`;
     const unready = [entry, ...providers].filter((needed) => this.#channelOf(needed)?.serves(needed) === false);
     return unready.length === 0 ? undefined : this.#prepare(entry, unready);
   }

@@ -159,8 +159,8 @@ describe("building a package", () => {
         id: "refunds",
         kind: "channel",
         requires: [
-          { capabilityId: c.id, contractDigest: c.contract.digest, optional: false },
-          { capabilityId: other?.id, contractDigest: other?.contract.digest, optional: true },
+          { capabilityId: c.id, contractDigest: c.contract.digest, optional: false, readOnly: true },
+          { capabilityId: other?.id, contractDigest: other?.contract.digest, optional: true, readOnly: true },
         ],
       },
       { id: "side", kind: "channel", requires: [] },
@@ -179,7 +179,13 @@ describe("building a package", () => {
       id: "refunds.notify",
       kind: "json-e-flow",
       requires: [
-        { capabilityId: lookup?.id, contractDigest: lookup?.contract.digest, optional: false, alias: "lookup" },
+        {
+          capabilityId: lookup?.id,
+          contractDigest: lookup?.contract.digest,
+          optional: false,
+          alias: "lookup",
+          readOnly: true,
+        },
       ],
     });
   });
