@@ -64,7 +64,7 @@ const runningCall = ({ permit, claim }: Started): RunningCall => ({
 
 function execute(replica: Replica, started: Started): Promise<Result<string>> {
   const { permit, claim, input, flow } = started;
-  if (flow) return replica.runFlow(flow, runningCall(started), input.value);
+  if (flow) return replica.runFlow(flow, runningCall(started), input.value, () => leaveReceipt(replica, started));
   const { invocationId, requestDigest, deadlineMs } = claim;
   const call = create(CallSchema, { invocationId, requestDigest, deadlineMs, input: input.text });
   return replica.providers.execute(permit.entry, { context: permit.context, call });
@@ -103,8 +103,12 @@ async function record(replica: Replica, started: Started, happening: Happening):
 
 async function noteViolation(replica: Replica, started: Started): Promise<void> {
   await addNote(replica, started, { kind: "invalid-output", note: "the provider is marked degraded", degrades: true });
-  if (!started.flow) return;
-  // A Flow with valid output needs no receipt, because its outcome is stored in the receipt's place.
+  if (started.flow) await leaveReceipt(replica, started);
+}
+
+/** Says that every step of a Flow ran. One with valid output needs none: its outcome is stored in the receipt's place. */
+async function leaveReceipt(replica: Replica, started: Started): Promise<void> {
+  if (started.permit.basis.recovery === "read-only") return;
   const observedAt = new Date(replica.now()).toISOString();
   const receipt = evidenceFor(runningCall(started), started.permit.entry, "committed", observedAt);
   await addNote(replica, started, { kind: flowReceiptKind, note: JSON.stringify(receipt), degrades: false });

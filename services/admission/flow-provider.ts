@@ -17,6 +17,7 @@ export async function runFlow(
   flow: Flow,
   call: RunningCall,
   input: Json,
+  onOutputLost: () => Promise<void>,
 ): Promise<Result<string>> {
   const { caller, invocationId, requestDigest, deadlineMs } = call;
   const key = digestOf([caller, invocationId, requestDigest]).slice("sha256:".length);
@@ -27,6 +28,7 @@ export async function runFlow(
       admittedAtMs: replica.now(),
       deadlineMs,
       signal: replica.inProcessWork(),
+      onOutputLost,
       call: (name, value, step) =>
         parseBaseCapability(name).ok
           ? callBase(replica, call, name, value)

@@ -66,7 +66,7 @@ export async function startAdmission(context: ServiceContext, secrets: SecretSou
       return inProcessWork.signal;
     },
     nextAttempt: () => ++attempt,
-    runFlow: (flow, call, input) => runFlow(replica, flows, flow, call, input),
+    runFlow: (...run) => runFlow(replica, flows, ...run),
     wakeReconciler() {
       wantsReconciler = true;
       waking.wake();

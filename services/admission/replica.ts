@@ -49,6 +49,11 @@ export interface Replica {
   /** A token that no other start has. */
   readonly nextAttempt: () => number;
   /** Gives the output as JSON text. An error means no outcome. */
-  readonly runFlow: (flow: Flow, call: RunningCall, input: Json) => Promise<Result<string>>;
+  readonly runFlow: (
+    flow: Flow,
+    call: RunningCall,
+    input: Json,
+    onOutputLost: () => Promise<void>,
+  ) => Promise<Result<string>>;
   readonly wakeReconciler: () => void;
 }

@@ -19,6 +19,8 @@ export interface FlowRun {
   readonly signal: AbortSignal;
   /** Bounds its own time. Its error becomes part of the Flow's, so it must hold no caller's data. */
   readonly call: (name: string, input: Json, stepIndex: number) => Promise<Result<Json>>;
+  /** Awaited when every step has run, and the output then could not be rendered. */
+  readonly onOutputLost?: () => Promise<void>;
 }
 
 export interface FlowRunner {
@@ -59,7 +61,9 @@ class Execution {
       }
     }
     const output = await this.#render(this.#flow.output, Math.max(this.#run.deadlineMs, Date.now() + outputGraceMs));
-    return output.ok ? output : fail(`at /output: ${output.error}`);
+    if (output.ok) return output;
+    await this.#run.onOutputLost?.();
+    return fail(`at /output: ${output.error}`);
   }
 
   /** Gives the values that the step binds, by name. */
