@@ -4,7 +4,7 @@ import { serviceNames, type ServiceName } from "../../core/identity/service.js";
 import { generateKeyPair, toPem, type KeyPair } from "../../core/identity/signature.js";
 import type { VerifiedPackage } from "../../core/package/verify.js";
 import { readConfig, type SettingName } from "../../platform/config.js";
-import { createLogger } from "../../platform/log.js";
+import { createLogger, type Logger } from "../../platform/log.js";
 import { connect, type ClientOptions } from "../../sdk/client/index.js";
 import { serveProvider, type Handlers } from "../../sdk/provider/index.js";
 import { certifyService, type Identity } from "../../wire/token.js";
@@ -112,12 +112,14 @@ export class TestHost extends HostUnderTest {
   readonly secrets = new Map<string, string>();
   readonly #folder = tempFolder();
   #flags: Flags = {};
+  #log = createLogger(process.env.TEST_LOG ?? "silent");
   #running: RunningHost | undefined;
 
   override now = () => Date.now() + this.clockOffsetMs;
 
-  static async start(flags: Flags = {}) {
+  static async start(flags: Flags = {}, log?: Logger) {
     const host = new TestHost();
+    host.#log = log ?? host.#log;
     host.databaseUrl = "databaseUrl" in flags ? flags.databaseUrl : await createDatabaseUrl();
     const ports = { port: String(await freePort()), grpcPort: String(await freePort()) };
     await host.restart({ ...ports, drainMs: "1s", leaseMs: "20s", databaseUrl: host.databaseUrl, ...flags });
@@ -137,7 +139,7 @@ export class TestHost extends HostUnderTest {
       identities: await certifiedServices(this.founders),
       genesis: this.founders.genesis,
       embeddedFolder: this.#folder,
-      log: createLogger(process.env.TEST_LOG ?? "silent"),
+      log: this.#log,
       now: this.now,
       secrets: (name) => this.secrets.get(name),
     });
