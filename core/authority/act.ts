@@ -1,4 +1,6 @@
 import { randomUUID } from "node:crypto";
+import type { Authorization, Catalogue, Policy } from "../catalogue/documents.js";
+import type { Limits } from "../catalogue/limits.js";
 import type { PassportDocument } from "../documents/types.js";
 import type { DidKey } from "../identity/did-key.js";
 import type { ServiceName } from "../identity/service.js";
@@ -8,6 +10,7 @@ import type { JsonObject } from "../json/value.js";
 import type { CallerKey } from "./grant.js";
 import type { ActivationPlan, ComponentBinding } from "./plan.js";
 import type { Holder, PackageKey, StaffRight } from "./snapshot.js";
+import type { Backing } from "./tenancy.js";
 
 /** An operator's consent to run one node. The act that carries it is the acceptance. */
 export type OperatorBinding = Signed<{ readonly node: DidKey; readonly operator: DidKey }>;
@@ -54,6 +57,19 @@ interface ActMembers {
   compensate: { call: CallRef; reason: string };
   "reconcile-again": { calls: readonly CallRef[]; reason: string };
   "clear-degraded": { package: PackageKey; componentId: string; reason: string };
+  "admit-catalogue": { catalogue: Catalogue; backings: readonly Backing[] };
+  /** `from` is the digest of the catalogue to leave. */
+  "rollback-catalogue": { from: string; toNone: boolean };
+  "trust-maintainer": { key: DidKey; id: string };
+  "distrust-maintainer": { key: DidKey };
+  "authorize-actions": { authorizations: readonly Authorization[] };
+  "withdraw-authorizations": { tenant: string; actionIds: readonly string[] };
+  "bind-policy": { policy: Policy };
+  "remove-policy": { tenant: string };
+  "set-limits": { tenant: string; actionId: string; limits: Limits };
+  "enrol-workload": { tenant: string; workload: string; key: DidKey; expiresAtMs: number };
+  "issue-agent-token": { tenant: string; workload: string; tokenDigest: string; expiresAtMs: number };
+  "revoke-workload": { tenant: string; workload: string };
 }
 
 export interface LabelledPassport {

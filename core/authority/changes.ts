@@ -12,6 +12,7 @@ import type {
   Staff,
   Use,
 } from "./snapshot.js";
+import { narrowsTenancy, type TenancyChange } from "./tenancy.js";
 
 /** A fact that an act established, as plain JSON. Stored logs hold these, so a kind never changes its meaning. */
 export type Change =
@@ -38,7 +39,8 @@ export type Change =
   | { readonly kind: "approval-floor"; readonly capabilityId: string; readonly signedAtMs: number }
   | { readonly kind: "passport"; readonly passport: Omit<PassportRecord, "position" | "revoked"> }
   | { readonly kind: "passport-revoked"; readonly id: string }
-  | { readonly kind: "passport-forgotten"; readonly id: string };
+  | { readonly kind: "passport-forgotten"; readonly id: string }
+  | { readonly kind: "tenancy"; readonly change: TenancyChange };
 
 /** Whether a replica that has not seen the change could admit what it forbids. */
 export function takesAuthority(before: Snapshot, change: Change): boolean {
@@ -69,6 +71,8 @@ export function takesAuthority(before: Snapshot, change: Change): boolean {
       return change.activation.generation > 1;
     case "component":
       return before.components.has(change.named);
+    case "tenancy":
+      return narrowsTenancy(before.tenancy, change.change);
     case "use": {
       const { ref, withdrawal, expiresAtMs } = change.use;
       return withdrawal !== undefined || expiresAtMs < (before.uses.get(ref)?.expiresAtMs ?? 0);

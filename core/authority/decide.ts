@@ -3,12 +3,24 @@ import type { PackageSummary } from "../package/summary.js";
 import { fail, ok, type Result } from "../result.js";
 import type { ActBody, ActKind, SignedAct } from "./act.js";
 import { activate, rollback } from "./acts/activation.js";
+import {
+  admitCatalogue,
+  authorizeActions,
+  bindPolicy,
+  distrustMaintainer,
+  removePolicy,
+  rollBackCatalogue,
+  setLimits,
+  trustMaintainer,
+  withdrawAuthorizations,
+} from "./acts/catalogues.js";
 import { replaceComponent } from "./acts/components.js";
-import { together, type Ruling, type Situation } from "./acts/context.js";
+import { together, type Ruling, type SignedSituation } from "./acts/context.js";
 import { deactivate, findPackage, importPackage, revokePackage } from "./acts/packages.js";
 import { issuePassports, revokePassport } from "./acts/passports.js";
 import { distrustSigner, enrolStaff, found, keepStaff, rebind, removeStaff, trustSigner } from "./acts/people.js";
 import { adoptUse, approveUse, renewUse, withdrawUse } from "./acts/uses.js";
+import { enrolWorkload, issueAgentToken, revokeWorkload } from "./acts/workloads.js";
 import { takesAuthority, type Change } from "./changes.js";
 import type { AuthenticAct } from "./read-act.js";
 import type { Snapshot, StaffRight } from "./snapshot.js";
@@ -26,11 +38,11 @@ export interface Decision {
 }
 
 /** A staff right stands for the operator and the staff who have it. */
-type Signatory = "node" | "operator" | "recovery" | StaffRight;
+type Signatory = "node" | "operator" | "recovery" | "maintainer" | StaffRight;
 
 interface Rule<Kind extends ActKind> {
   readonly by: readonly Signatory[];
-  readonly decide: (situation: Situation, body: ActBody<Kind>, context: ActContext) => Ruling;
+  readonly decide: (situation: SignedSituation, body: ActBody<Kind>, context: ActContext) => Ruling;
 }
 
 const operator = ["operator"] as const;
@@ -40,7 +52,7 @@ const resolvers = ["resolve"] as const;
 /** The journal carries these out. The log only keeps who decided, and why. */
 const aboutCalls = { by: resolvers, decide: (): Ruling => ok([]) };
 
-/** Whatever gives authority, or gives it back, is the operator's alone. */
+/** Whatever gives authority, or gives it back, is the operator's alone, except that only a maintainer authorizes. */
 const rules: { readonly [Kind in ActKind]: Rule<Kind> } = {
   genesis: { by: ["node"], decide: found },
   "replace-operator": { by: operator, decide: (situation, { binding }) => rebind(situation, binding) },
@@ -76,6 +88,18 @@ const rules: { readonly [Kind in ActKind]: Rule<Kind> } = {
   "cancel-use": { by: revokers, decide: (situation, { ref }) => withdrawUse(situation, ref, "cancelled") },
   "issue-passports": { by: operator, decide: (situation, { passports }) => issuePassports(situation, passports) },
   "revoke-passport": { by: revokers, decide: ({ snapshot }, { id }) => revokePassport(snapshot, id) },
+  "admit-catalogue": { by: operator, decide: ({ snapshot }, body) => admitCatalogue(snapshot, body) },
+  "rollback-catalogue": { by: revokers, decide: ({ snapshot }, body) => rollBackCatalogue(snapshot, body) },
+  "trust-maintainer": { by: operator, decide: ({ snapshot }, body) => trustMaintainer(snapshot, body) },
+  "distrust-maintainer": { by: revokers, decide: ({ snapshot }, { key }) => distrustMaintainer(snapshot, key) },
+  "authorize-actions": { by: ["maintainer"], decide: authorizeActions },
+  "withdraw-authorizations": { by: ["maintainer", "revoke"], decide: withdrawAuthorizations },
+  "bind-policy": { by: operator, decide: bindPolicy },
+  "remove-policy": { by: revokers, decide: ({ snapshot }, { tenant }) => removePolicy(snapshot, tenant) },
+  "set-limits": { by: operator, decide: ({ snapshot }, body) => setLimits(snapshot, body) },
+  "enrol-workload": { by: operator, decide: enrolWorkload },
+  "issue-agent-token": { by: operator, decide: issueAgentToken },
+  "revoke-workload": { by: revokers, decide: ({ snapshot }, body) => revokeWorkload(snapshot, body) },
   resolve: aboutCalls,
   compensate: aboutCalls,
   "reconcile-again": aboutCalls,
@@ -94,6 +118,7 @@ const clockSkewMs = 60_000;
 function signsAs(snapshot: Snapshot, key: DidKey, host: DidKey, signatory: Signatory): boolean {
   if (signatory === "node") return snapshot.host === undefined && key === host;
   if (signatory === "operator") return key === snapshot.operator?.key;
+  if (signatory === "maintainer") return snapshot.tenancy.maintainers.has(key);
   return signatory === "recovery" ? key === snapshot.recovery : hasRight(snapshot, key, signatory);
 }
 
@@ -115,10 +140,11 @@ function ageFault({ signedAtMs, body }: SignedAct, nowMs: number): string | unde
 export function decideAct(snapshot: Snapshot, act: AuthenticAct, context: ActContext, nowMs: number): Result<Decision> {
   const fault = signerFault(snapshot, act) ?? ageFault(act, nowMs);
   if (fault) return fail(fault);
-  const ruling = applyRule({ snapshot, host: act.host, signedAtMs: act.signedAtMs, nowMs }, act.body, context);
+  const { host, signer, signedAtMs } = act;
+  const ruling = applyRule({ snapshot, host, signer, signedAtMs, nowMs }, act.body, context);
   if (!ruling.ok) return ruling;
   return ok({ changes: ruling.value, fences: ruling.value.some((change) => takesAuthority(snapshot, change)) });
 }
 
-const applyRule = (situation: Situation, body: ActBody, context: ActContext): Ruling =>
+const applyRule = (situation: SignedSituation, body: ActBody, context: ActContext): Ruling =>
   (rules[body.kind] as Rule<ActKind>).decide(situation, body, context);

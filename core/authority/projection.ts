@@ -21,6 +21,7 @@ import {
   type Tombstone,
   type Use,
 } from "./snapshot.js";
+import { TenancyProjection } from "./tenancy.js";
 
 type ChangeOf<Kind> = Extract<Change, { kind: Kind }>;
 
@@ -50,6 +51,7 @@ export class Projection implements Snapshot {
   readonly passports = new Map<string, PassportRecord>();
   readonly passportsByCapability = new Map<string, Map<string, PassportRecord>>();
   readonly passportsByExpiry = new Map<number, Map<string, PassportRecord>>();
+  readonly tenancy = new TenancyProjection();
 
   apply(entry: EntryFacts): void {
     if (entry.position !== this.position + 1) {
@@ -67,6 +69,7 @@ export class Projection implements Snapshot {
       case "role":
         return this.roles.set(change.key, change.role);
       case "operator":
+        this.tenancy.endTrust();
         return (this.operator = change.key === null ? undefined : { key: change.key, position });
       case "recovery":
         return (this.recovery = change.key);
@@ -100,6 +103,8 @@ export class Projection implements Snapshot {
         return this.#setPassport({ position, ...change.passport });
       case "passport-revoked":
         return this.#setPassport({ ...known(this.passports, change.id), revoked: true });
+      case "tenancy":
+        return this.tenancy.apply(change.change);
       case "passport-forgotten":
         return this.#filePassport(known(this.passports, change.id), undefined);
     }

@@ -4,6 +4,7 @@ import type { Digest } from "../json/canonical.js";
 import type { JsonObject } from "../json/value.js";
 import type { Capability, PackageSummary } from "../package/summary.js";
 import type { BaseGrants, ComponentBinding, RequirementEdge } from "./plan.js";
+import type { Tenancy } from "./tenancy.js";
 
 export type { ComponentBinding };
 
@@ -45,7 +46,8 @@ export interface Host {
 
 /** What a key is to this host, for life. Whether it still has any right is kept elsewhere. */
 export type Role =
-  | { readonly kind: "node" | "operator" | "recovery" | "signer" | "staff" | "holder" | "peer" }
+  | { readonly kind: "node" | "operator" | "recovery" | "signer" | "staff" | "holder" | "peer" | "maintainer" }
+  | { readonly kind: "workload"; readonly tenant: string; readonly workload: string }
   | { readonly kind: "service"; readonly service: ServiceName }
   | { readonly kind: "component"; readonly package: PackageKey; readonly componentId: string };
 
@@ -170,4 +172,5 @@ export interface Snapshot {
   readonly passportsByCapability: Index<string, PassportRecord>;
   /** By the number of the day on which they expire. */
   readonly passportsByExpiry: Index<number, PassportRecord>;
+  readonly tenancy: Tenancy;
 }

@@ -1,3 +1,5 @@
+import { fail, type Result } from "../result.js";
+
 /** Every issue that a decision or a receipt can carry, and what it means in plain words. */
 export const issues = {
   ACTION_DIGEST_MISMATCH_DENIED: "the action's digest is not the one in the catalogue",
@@ -31,8 +33,19 @@ export const issues = {
   APPROVAL_REFUSED_DENIED: "a person refused this request",
   ARGUMENT_CONSTRAINT_DENIED: "an argument is outside the limits set for this tenant",
   EFFECT_ABORTED_DENIED: "the call was started, and is now known to have had no effect; its id stays used",
+  EFFECT_COMPENSATED: "the effect happened, and has since been undone",
   EXECUTOR_UNAVAILABLE_DENIED: "the action cannot be carried out just now; nothing was started",
   QUOTA_EXHAUSTED_DENIED: "the tenant has used all its calls of this action for this period",
 } as const;
 
 export type Issue = keyof typeof issues;
+
+/** Why nothing was started. The detail never quotes a payload. */
+export interface Objection {
+  readonly issues: readonly Issue[];
+  readonly detail: string;
+}
+
+export const objection = (issue: Issue, detail: string = issues[issue]): Objection => ({ issues: [issue], detail });
+
+export const deny = (issue: Issue, detail?: string): Result<never, Objection> => fail(objection(issue, detail));

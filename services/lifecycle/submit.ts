@@ -19,7 +19,8 @@ export async function submit(
 ): Promise<Result<Applied & { readonly calls: CallEffect[] }>> {
   const snapshot = await authority.current();
   const role = snapshot.roles.get(caller.key)?.kind;
-  const bytesMax = role === "operator" || role === "staff" ? actBytesMax : strangersActBytesMax;
+  const bytesMax =
+    role === "operator" || role === "staff" || role === "maintainer" ? actBytesMax : strangersActBytesMax;
   if (Buffer.byteLength(request.act) > bytesMax) return fail(`an act from this key has at most ${bytesMax} bytes`);
   const read = readAct(request.act);
   if (!read.ok) return read;
@@ -40,4 +41,4 @@ export async function submit(
   return ok({ ...applied.value, calls: sequel?.ok ? await sequel.value(applied.value.position) : [] });
 }
 
-const mayHaveSigned = new Set<string | undefined>(["node", "operator", "recovery", "staff"]);
+const mayHaveSigned = new Set<string | undefined>(["node", "operator", "recovery", "staff", "maintainer"]);

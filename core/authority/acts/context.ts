@@ -12,6 +12,10 @@ export interface Situation {
   readonly nowMs: number;
 }
 
+export interface SignedSituation extends Situation {
+  readonly signer: DidKey;
+}
+
 /** The changes that an act makes, or why it is rejected. */
 export type Ruling = Result<readonly Change[]>;
 
@@ -55,6 +59,9 @@ function describeRole(role: Role): string {
       return "a member of staff";
     case "holder":
       return "a use's holder";
+    case "workload":
+      return `${role.workload} of ${role.tenant}`;
+    case "maintainer":
     case "signer":
     case "peer":
       return `a ${role.kind}`;

@@ -1,0 +1,50 @@
+import type { State } from "../invocation/outcome.js";
+import type { Json } from "../json/value.js";
+import { hexOf } from "./digest.js";
+import { schemaVersionOf, type Echoes, type Receipt } from "./documents.js";
+import type { Issue } from "./issues.js";
+
+/** A marked request as the journal holds it once it has left `started`. Empty means absent. */
+export interface Settled {
+  readonly state: Exclude<State, "started">;
+  readonly output: string;
+  readonly outputDigest: string;
+}
+
+const effects = {
+  EXECUTED: { effectCount: 1, effectState: "CONFIRMED_ONE" },
+  DENY: { effectCount: 0, effectState: "NONE" },
+  AMBIGUOUS: { effectCount: null, effectState: "AMBIGUOUS_CONSUMED" },
+} as const;
+
+const readings = {
+  completed: ["EXECUTED", []],
+  compensated: ["EXECUTED", ["EFFECT_COMPENSATED"]],
+  aborted: ["DENY", ["EFFECT_ABORTED_DENIED"]],
+  unknown: ["AMBIGUOUS", ["SYNTHETIC_COMMIT_AMBIGUOUS_CONSUMED"]],
+} as const satisfies Record<Settled["state"], readonly [Receipt["outcome"], readonly Issue[]]>;
+
+function receipt(echoes: Echoes, outcome: Receipt["outcome"], issues: readonly Issue[], settled?: Settled): Receipt {
+  const { output, outputDigest } = settled ?? {};
+  const body = {
+    schemaVersion: schemaVersionOf("broker-receipt"),
+    stage: "BROKER",
+    outcome,
+    ...echoes,
+    // The journal's digest is the same hash of the same text, spelled otherwise.
+    responseDigest: outputDigest
+      ? Buffer.from(outputDigest.slice("sha256:".length), "base64url").toString("hex")
+      : null,
+    response: output ? (JSON.parse(output) as Json) : null,
+    ...effects[outcome],
+    issues,
+  } as const;
+  return { ...body, receiptDigest: hexOf(body) };
+}
+
+export const deniedReceipt = (echoes: Echoes, issues: readonly Issue[]): Receipt => receipt(echoes, "DENY", issues);
+
+export function settledReceipt(echoes: Echoes, settled: Settled): Receipt {
+  const [outcome, issues] = readings[settled.state];
+  return receipt(echoes, outcome, issues, settled);
+}
