@@ -49,7 +49,7 @@ export function connect(options: ClientOptions): Client {
   );
   const key = typeof options.key === "string" ? usable("key", parsePem(options.key)) : options.key;
   const host = usable("host", parseDidKey(options.host ?? passports[0]?.issuerNode ?? ""));
-  const link = new Link(dial({ address, ca, meshTls, identity: { key }, peer: { kind: "host", host } }));
+  const link = new Link(() => dial({ address, ca, meshTls, identity: { key }, peer: { kind: "host", host } }));
   return new Client(link, passports, options.unavailableRetryMs ?? defaults.unavailableRetryMs);
 }
 

@@ -47,16 +47,18 @@ export function unreachable(error: unknown): Refused {
 
 /** Carries attempts to admission, each once, on whichever stream is current. */
 export class Link {
-  readonly admission: Stub<typeof AdmissionService>;
-  readonly #connection: Connection;
+  admission: Stub<typeof AdmissionService>;
+  readonly #dial: () => Connection;
+  #connection: Connection;
   readonly #lanes = new Set<Lane>();
   #current: Lane | undefined;
   #opening: Promise<Lane> | undefined;
   #closed = false;
 
-  constructor(connection: Connection) {
-    this.#connection = connection;
-    this.admission = connection.stub(AdmissionService);
+  constructor(dial: () => Connection) {
+    this.#dial = dial;
+    this.#connection = dial();
+    this.admission = this.#connection.stub(AdmissionService);
   }
 
   async send(request: Request, giveUpAtMs: number): Promise<Reply> {
@@ -94,12 +96,21 @@ export class Link {
     this.#connection.close();
   }
 
+  /** Behind a load balancer, only a new connection leads away from a replica that is shutting down. */
+  #redial(): void {
+    this.#connection.close();
+    this.#connection = this.#dial();
+    this.admission = this.#connection.stub(AdmissionService);
+  }
+
   async #open(): Promise<Lane> {
     const stream: Lane["stream"] = await CallStream.open({
       open: this.admission.invokeStream,
       encode,
       sizeOf: ({ input }: Request) => input?.length ?? 0,
-      onRetired: () => undefined,
+      onRetired: (lost) => {
+        if (lost && !this.#closed) this.#redial();
+      },
     });
     if (this.#closed) stream.cancel();
     const lane = { stream, unanswered: 0, usedLately: true };
