@@ -118,6 +118,8 @@ export class ProviderChannel {
     if (pauseMs > 0) await sleep(pauseMs);
     if (this.#closed) return "the provider's channel is closed";
     this.#triedAtMs = performance.now();
+    // A new connection has no back-off to wait out, so a provider is used the moment that it listens.
+    if (!this.#live() && !this.#connection?.isConnected()) this.#hangUp();
     try {
       const stub = (this.#connection ??= this.#dialWatched()).stub(ProviderService);
       const { offers, channel } = await stub.describe({}, { timeoutMs: describeTimeoutMs });
@@ -135,13 +137,14 @@ export class ProviderChannel {
       if (this.#closed) this.retire();
       return undefined;
     } catch (error) {
-      // A new connection has no back-off to wait out, so a provider is used the moment that it listens.
-      if (!this.#live()) {
-        this.#connection?.close();
-        this.#connection = undefined;
-      }
+      if (!this.#live()) this.#hangUp();
       return `the provider cannot be reached: ${messageOf(error)}`;
     }
+  }
+
+  #hangUp(): void {
+    this.#connection?.close();
+    this.#connection = undefined;
   }
 
   /** A connection heals by itself, perhaps to another server, and a unary call is sent before its proof comes back. */
