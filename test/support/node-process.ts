@@ -35,6 +35,7 @@ export class NodeProcess {
   /** From `ready` until it ends or is told to. A frozen process still counts. */
   serving = false;
   #child: ChildProcess | undefined;
+  #signalledToEnd = false;
 
   constructor(
     readonly name: string,
@@ -53,6 +54,7 @@ export class NodeProcess {
 
   /** Does nothing more than wait if it is running. */
   async start() {
+    if (this.#signalledToEnd) await this.ended();
     const child = (this.#child ??= this.#spawn());
     await until(`${this.name} serves`, () => this.serving || this.#child !== child, startMsMax);
     if (!this.serving) throw new Error(`${this.name} did not start:\n${this.output}`);
@@ -98,6 +100,7 @@ export class NodeProcess {
   async #end(signal: NodeJS.Signals) {
     const child = this.#child;
     this.serving = false;
+    this.#signalledToEnd = true;
     child?.kill(signal);
     this.thaw();
     await until(`${this.name} has ended`, () => !child || this.#child !== child, startMsMax);
@@ -111,9 +114,10 @@ export class NodeProcess {
       stdio: ["ignore", "pipe", "pipe", "ipc"],
     });
     children.add(child);
+    this.#signalledToEnd = false;
     const keep = (text: string) => (this.output = (this.output + text).slice(-outputCharsMax));
     child.stdout!.setEncoding("utf8").on("data", (text) => {
-      this.serving ||= !child.killed && /\bready\b/.test(text);
+      this.serving ||= !this.#signalledToEnd && /\bready\b/.test(text);
       keep(text);
     });
     child.stderr!.setEncoding("utf8").on("data", (text) => {
