@@ -45,7 +45,7 @@ describeWithPostgresAndRedis("a link that fails, or a replica that freezes", fun
     const partner = await cluster.partner(witness, name);
     const caller = cluster.caller(partner.key, member.address);
     await until("a first call completes", async () => gist(await caller.invoke(partner.request())) === "completed");
-    return { ...partner, invoke: (request) => caller.invoke(request) };
+    return Object.assign(caller, { passport: partner.passport, request: partner.request });
   }
 
   async function assertRanOnce({ invocationId }, output?: string) {
