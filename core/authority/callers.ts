@@ -18,7 +18,7 @@ export type Caller =
   | { readonly kind: "operator" | "holder"; readonly holder: Holder }
   | ComponentCaller;
 
-/** A peer sees only remote refusals, and only the operator gets diagnostics. */
+/** A peer sees only remote refusals, and only the operator and holders get diagnostics. */
 export const classify = (snapshot: Snapshot, requester: Requester): Caller["kind"] =>
   identify(snapshot, requester, 0).kind;
 

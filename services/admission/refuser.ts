@@ -14,6 +14,8 @@ export interface Refused {
 
 /** Kinds of refusal kept between two reports, so that a flood costs the journal little. */
 const unreportedMax = 100;
+/** So that one caller's flood does not hide the refusals of the others. */
+const unreportedPerCallerMax = 10;
 
 const clip = (text: string): string => text.slice(0, 512).toWellFormed();
 
@@ -22,6 +24,7 @@ export class Refuser {
   readonly #snapshot: Snapshot;
   readonly #now: () => number;
   #unreported = new Map<string, RefusalRecord>();
+  readonly #kindsByCaller = new Map<string, number>();
 
   constructor(snapshot: Snapshot, now: () => number) {
     this.#snapshot = snapshot;
@@ -48,6 +51,7 @@ export class Refuser {
   takeUnreported(): RefusalRecord[] {
     const records = [...this.#unreported.values()];
     this.#unreported = new Map();
+    this.#kindsByCaller.clear();
     return records;
   }
 
@@ -57,7 +61,9 @@ export class Refuser {
     const kind = `${caller} ${denial.refusal} ${capabilityId}`;
     let record = this.#unreported.get(kind);
     if (!record) {
-      if (this.#unreported.size === unreportedMax) return;
+      const own = this.#kindsByCaller.get(caller) ?? 0;
+      if (this.#unreported.size === unreportedMax || own === unreportedPerCallerMax) return;
+      this.#kindsByCaller.set(caller, own + 1);
       const { explanation } = diagnose(this.#snapshot, requester, target, denial, this.#now());
       const detail = clip(denial.detail ?? explanation);
       record = create(RefusalRecordSchema, { caller, capabilityId, code: denial.refusal, detail });
