@@ -1,12 +1,10 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import addFormats from "ajv-formats";
-import { Ajv2020 } from "ajv/dist/2020.js";
 import { checkDocument } from "../../core/documents/check.js";
 import { nextActions } from "../../core/documents/diagnostic.js";
 import type { DocumentKind } from "../../core/documents/types.js";
 import { built, httpStep, plain, refund } from "../package/sources.js";
-import { describeReference, readReference, referencePath } from "../support/reference.js";
+import { describeReference, publishedChecker, readReference, referencePath } from "../support/reference.js";
 import { diagnostic } from "./fixtures.js";
 
 const kinds: Record<string, DocumentKind> = {
@@ -20,13 +18,7 @@ const kinds: Record<string, DocumentKind> = {
 };
 
 describeReference("the published formats", () => {
-  // The published files refer to one another by file name, which cannot be resolved against their URN ids.
-  const schemas = readdirSync(referencePath("orbiplex"))
-    .filter((file) => file.endsWith(".schema.json"))
-    .map((file) => ({ ...readReference("orbiplex", file), $id: file }));
-  const ajv = addFormats.default(new Ajv2020({ strict: false, schemas }));
-  const assertPublishedAccepts = (document: any) =>
-    assert.ok(ajv.validate(`${document.schema}.schema.json`, document), ajv.errorsText());
+  const assertPublishedAccepts = publishedChecker();
 
   for (const [folder, valid, count] of [
     ["examples", true, 9],

@@ -67,8 +67,9 @@ export class Operator {
     readonly host: DidKey,
     address: string,
     readonly now: () => number = Date.now,
+    ca?: string,
   ) {
-    this.#connection = dial({ address, identity: { key }, peer: { kind: "host", host } });
+    this.#connection = dial({ address, ca, identity: { key }, peer: { kind: "host", host } });
     this.lifecycle = this.#connection.stub(LifecycleService);
     this.inspection = this.#connection.stub(InspectionService);
   }

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import addFormats from "ajv-formats";
+import { Ajv2020 } from "ajv/dist/2020.js";
 
 const referenceRoot = fileURLToPath(new URL("../../../shared/reference", import.meta.url));
 
@@ -20,4 +22,14 @@ export function describeReference(title: string, body: (this: Mocha.Suite) => vo
       this.skip();
     });
   });
+}
+
+/** Gives a function that asserts that the published schema which a document names accepts it. */
+export function publishedChecker() {
+  // The published files refer to one another by file name, which cannot be resolved against their URN ids.
+  const schemas = readdirSync(referencePath("orbiplex"))
+    .filter((file) => file.endsWith(".schema.json"))
+    .map((file) => ({ ...readReference("orbiplex", file), $id: file }));
+  const ajv = addFormats.default(new Ajv2020({ strict: false, schemas }));
+  return (document: any) => assert.ok(ajv.validate(`${document.schema}.schema.json`, document), ajv.errorsText());
 }
