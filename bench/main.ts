@@ -2,15 +2,35 @@ import { cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
 import type { Measurement } from "./lib/load.js";
 import type { Bench, Ratio, Suite } from "./lib/suite.js";
+import { authority } from "./suites/authority.js";
+import { commands } from "./suites/commands.js";
 import { doors } from "./suites/doors.js";
+import { features } from "./suites/features.js";
+import { growth } from "./suites/growth.js";
+import { pressure } from "./suites/pressure.js";
+import { recovery } from "./suites/recovery.js";
+import { sizing } from "./suites/sizing.js";
+import { soak } from "./suites/soak.js";
 
-const suites: Readonly<Record<string, Suite>> = { doors };
+const suites: Readonly<Record<string, Suite>> = {
+  doors,
+  pressure,
+  growth,
+  authority,
+  recovery,
+  features,
+  commands,
+  sizing,
+  soak,
+};
+/** The soak takes a quarter of an hour, so it runs only when it is named. */
+const usual = Object.keys(suites).filter((name) => name !== "soak");
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: { quick: { type: "boolean", default: false }, json: { type: "boolean", default: false } },
 });
-const names = positionals.length > 0 ? positionals : flags.quick ? ["doors"] : Object.keys(suites);
+const names = positionals.length > 0 ? positionals : flags.quick ? ["doors"] : usual;
 if (names.some((name) => !suites[name])) {
   console.error(`usage: npm run bench -- [--quick] [--json] [${Object.keys(suites).join("|")}]...`);
   process.exit(2);
@@ -41,7 +61,10 @@ const bench: Bench = {
   },
 };
 
-for (const name of names) await suites[name]?.(bench);
+for (const name of names) {
+  say(`# ${name}`);
+  await suites[name]?.(bench);
+}
 
 const machine = {
   cpu: cpus()[0]?.model,

@@ -1,13 +1,18 @@
 import type { Payment, Receipt } from "../lib/workload.js";
 
-export interface OncewardDoor {
+export interface Partner {
+  /** PEM. */
+  readonly key: string;
+  readonly passport: { readonly capability_id: string; readonly scope: { readonly "contract/digest": string } };
+}
+
+export interface OncewardDoor extends Partner {
   readonly kind: "sdk" | "documents" | "grpc" | "connect";
   readonly grpcUrl: string;
   readonly httpUrl: string;
   readonly host: string;
-  /** PEM. */
-  readonly key: string;
-  readonly passport: { readonly capability_id: string; readonly scope: { readonly "contract/digest": string } };
+  /** Makes the documents door take turns among these callers. */
+  readonly crowd?: readonly Partner[];
 }
 
 /** A way in to a system, as plain data that the load generator's process can be given. */

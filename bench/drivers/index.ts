@@ -16,12 +16,17 @@ export function driverFor(door: Door): Driver {
     case "sdk":
       return sdkDriver(door);
     case "documents":
-      return documentDriver(door);
+      return inTurns((door.crowd ?? [door]).map((partner) => documentDriver({ ...door, ...partner })));
     case "grpc":
       return grpcDriver(door);
     case "connect":
       return connectDriver(door);
   }
+}
+
+function inTurns(drivers: readonly Driver[]): Driver {
+  let next = 0;
+  return (input) => (drivers[next++ % drivers.length] as Driver)(input);
 }
 
 /** For a door whose replay is the same request again. */
@@ -57,7 +62,7 @@ function sdkDriver({ grpcUrl: address, key, passport }: OncewardDoor): Driver {
     return result;
   };
   return async (input) => {
-    const call = async () => completed(await client.call<Receipt>("pay", input, { id: input.id }));
+    const call = async () => completed(await client.call<Receipt>(passport.capability_id, input, { id: input.id }));
     const { output, handle } = await call();
     return {
       output,

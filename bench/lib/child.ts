@@ -1,10 +1,14 @@
 import { fork, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { atExit } from "../../test/support/cleanup.js";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { atExit, tempFolder } from "../../test/support/cleanup.js";
 
-/** Runs a file of `processes/`, with `settings` as its one argument. It never outlives this process. */
+/** Runs a file of `processes/`, which reads `settings` with `ownSettings`. It never outlives this process. */
 export function forkProcess(name: string, settings: unknown): ChildProcess {
-  const child = fork(new URL(`../processes/${name}.ts`, import.meta.url), [JSON.stringify(settings)], {
+  const file = join(tempFolder(), "settings.json");
+  writeFileSync(file, JSON.stringify(settings));
+  const child = fork(new URL(`../processes/${name}.ts`, import.meta.url), [file], {
     // Standard output is the report's.
     stdio: ["ignore", 2, 2, "ipc"],
     env: { ...process.env, NODE_ENV: "production" },
@@ -13,7 +17,7 @@ export function forkProcess(name: string, settings: unknown): ChildProcess {
   return child;
 }
 
-export const ownSettings = <T>(): T => JSON.parse(process.argv[2] ?? "") as T;
+export const ownSettings = <T>(): T => JSON.parse(readFileSync(process.argv[2] ?? "", "utf8")) as T;
 
 /** Rejects if the child ends first. */
 export function nextMessage<T>(child: ChildProcess): Promise<T> {

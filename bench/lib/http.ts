@@ -7,6 +7,8 @@ export interface HttpReply {
 
 export type Post = (body: string, headers: http.OutgoingHttpHeaders) => Promise<HttpReply>;
 
+const agent = new http.Agent({ keepAlive: true, maxFreeSockets: 4096 });
+
 function readText(stream: http.IncomingMessage): Promise<string> {
   return new Promise((resolve, reject) => {
     let text = "";
@@ -19,7 +21,6 @@ function readText(stream: http.IncomingMessage): Promise<string> {
 /** HTTP/1.1 with keep-alive: the one client that loads every peer and Onceward's HTTP doors. */
 export function poster(url: string): Post {
   const { hostname: host, port, pathname: path } = new URL(url);
-  const agent = new http.Agent({ keepAlive: true, maxFreeSockets: 4096 });
   return (body, extra) =>
     new Promise((resolve, reject) => {
       const headers = { "content-type": "application/json", "content-length": Buffer.byteLength(body), ...extra };

@@ -11,6 +11,10 @@ export interface Load extends Window {
   /** `replay` and `status` cycle over 256 completed keys, and check that each answer is the first one. */
   readonly mode: "new" | "replay" | "status";
   readonly inFlight: number;
+  /** Makes each input this many order lines longer, of about 32 bytes each. */
+  readonly lines?: number;
+  /** The host may refuse calls as busy until their deadline. */
+  readonly overloads?: boolean;
 }
 
 export interface LoadSettings extends Load {
@@ -22,6 +26,8 @@ export interface Tally {
   readonly callsPerSecond: number;
   readonly p50Ms: number;
   readonly p99Ms: number;
+  /** Calls completed in each second of the window. */
+  readonly bySecond: readonly number[];
   /** New calls that completed, in the warm-up too. */
   readonly effects: number;
   readonly errors: number;
@@ -42,27 +48,43 @@ export interface System {
   close(): Promise<void>;
 }
 
-/** Runs a closed loop from a process of its own. Throws on any wrong answer, or if the counts of effects differ. */
-export async function measure(system: System, door: Door, load: Load): Promise<Measurement> {
-  const effectsBefore = await system.effects();
+/** Runs a closed loop from a process of its own, and `meanwhile` during its window. Throws on any wrong answer. */
+export async function runLoad(
+  system: Pick<System, "pids">,
+  door: Door,
+  load: Load,
+  meanwhile?: (isOpen: () => boolean) => Promise<void>,
+): Promise<Measurement> {
   const child = forkProcess("load", { ...load, door } satisfies LoadSettings);
   const pids = Object.entries({ ...system.pids, load: child.pid ?? 0 });
   const sample = async () => {
     await nextMessage(child);
     return pids.map(([, pid]) => usageOf(pid));
   };
-  const [opened, closed] = [await sample(), await sample()];
+  const opened = await sample();
+  let isOpen = true;
+  const [closed] = await Promise.all([sample().finally(() => (isOpen = false)), meanwhile?.(() => isOpen)]);
   child.send("report");
   const tally = await nextMessage<Tally>(child);
   await kill(child);
 
   if (tally.errors > 0) throw new Error(`${door.kind}: ${tally.errors} wrong answers, the first: ${tally.firstError}`);
-  const effects = (await system.effects()) - effectsBefore;
-  if (effects !== tally.effects) throw new Error(`${door.kind}: ${tally.effects} calls had ${effects} effects`);
   const byProcess = (value: (at: number) => number) => Object.fromEntries(pids.map(([name], at) => [name, value(at)]));
   return {
     ...tally,
     cpuUsPerCall: byProcess((at) => (1000 * ((closed[at]?.cpuMs ?? 0) - (opened[at]?.cpuMs ?? 0))) / tally.calls),
     rssMiB: byProcess((at) => closed[at]?.rssMiB ?? 0),
   };
+}
+
+/** As `runLoad`, and throws unless the provider counted exactly one effect for each completed call. */
+export async function measure(
+  system: System,
+  ...rest: [Door, Load, Parameters<typeof runLoad>[3]?]
+): Promise<Measurement> {
+  const before = await system.effects();
+  const measurement = await runLoad(system, ...rest);
+  const effects = (await system.effects()) - before;
+  if (effects !== measurement.effects) throw new Error(`${measurement.effects} calls had ${effects} effects`);
+  return measurement;
 }

@@ -1,3 +1,6 @@
+import { rmSync } from "node:fs";
+import type { DidKey } from "../../core/identity/did-key.js";
+import type { VerifiedPackage } from "../../core/package/verify.js";
 import { generateKeyPair, toPem } from "../../core/identity/signature.js";
 import { Cluster } from "../../test/support/cluster.js";
 import type { Flags } from "../../test/support/host.js";
@@ -14,45 +17,91 @@ export interface Shape {
   /** `up` on Postgres, five services on Postgres and Redis, or `up` on the embedded database. */
   readonly layout: "up" | "services" | "embedded";
   readonly flags?: Flags;
+  /** Gives the provider a ledger, in the same Postgres. */
+  readonly ledger?: boolean;
 }
 
 export interface Onceward extends System {
   readonly cluster: Cluster;
-  door(kind: OncewardDoor["kind"]): OncewardDoor;
+  readonly built: VerifiedPackage;
+  readonly databaseUrl: string | undefined;
+  /** For a new partner, who has a passport for that capability. */
+  door(kind: OncewardDoor["kind"], capability?: keyof typeof capabilities | "flow"): Promise<OncewardDoor>;
 }
 
-const pay = { effects: { payment: "irreversible-external" }, budget: { concurrencyMax: 4096 } };
+const budget = { concurrencyMax: 4096 };
 
-/** A host with default settings, one package whose provider is a process of its own, and a partner with a passport. */
-export async function startOnceward({ layout, flags }: Shape): Promise<Onceward> {
+/** `processes/provider.ts` says what each does. */
+const capabilities = {
+  pay: { effects: { payment: "irreversible-external" }, budget },
+  slow: { effects: {}, budget },
+  book: { effects: { row: "transactional-withheld" }, budget },
+  lose: { effects: { row: "transactional-withheld" }, budget },
+};
+
+const flow = { steps: [], output: { id: "${input.id}", amount: { $eval: "input.amount" }, receipt: "${input.id}" } };
+
+/** A host with default settings, and one package whose provider is a process of its own. */
+export async function startOnceward({ layout, flags, ledger }: Shape): Promise<Onceward> {
   const postgres = layout === "embedded" ? undefined : await benchPostgres();
   const cluster = await Cluster.start({
     replicas: layout === "services" ? { gateway: 1 } : "up",
     flags: { databaseUrl: postgres?.url, ...(layout !== "services" && { redisUrl: undefined }), ...flags },
   });
-  const built = cluster.build({ pay }, { files: schemas });
-  const [component, partner] = [generateKeyPair(), generateKeyPair()];
+  const built = cluster.build(
+    { ...capabilities, flow: { flow: "flow.json", budget } },
+    { files: { ...schemas, "flow.json": flow } },
+  );
+  const component = generateKeyPair();
   const address = `http://127.0.0.1:${await lastingPort()}`;
-  const credentials = { host: cluster.id, key: toPem(component), address };
-  const provider = forkProcess("provider", { credentials, package: built.summary });
+  const options = { credentials: { host: cluster.id, key: toPem(component), address }, package: built.summary };
+  const provider = forkProcess("provider", { options, ledgerUrl: ledger ? postgres?.url : undefined });
   await nextMessage(provider);
   await cluster.operator.activate(built, { components: { shop: { key: component.did, address } } });
-  const passport = await cluster.operator.issuePassport(partner.did, capabilityOf(built, "pay"));
 
   const [admission] = cluster.replicas.admission;
   const urls = { grpcUrl: admission?.address ?? "", httpUrl: admission?.httpUrl ?? "" };
   return {
     cluster,
-    door: (kind) => ({ kind, ...urls, host: cluster.id, key: toPem(partner), passport }),
-    pids: {
-      ...Object.fromEntries(cluster.members.map(({ name, pid }) => [name, pid ?? 0])),
-      ...(postgres && { postgres: postgres.pid }),
-      provider: provider.pid ?? 0,
+    built,
+    databaseUrl: postgres?.url,
+    async door(kind, capability = "pay") {
+      const partner = generateKeyPair();
+      const passport = await cluster.operator.issuePassport(partner.did, capabilityOf(built, capability));
+      return { kind, ...urls, host: cluster.id, key: toPem(partner), passport };
+    },
+    get pids() {
+      return {
+        ...Object.fromEntries(cluster.members.map(({ name, pid }) => [name, pid ?? 0])),
+        ...(postgres && { postgres: postgres.pid }),
+        provider: provider.pid ?? 0,
+      };
     },
     effects: () => askEffects(provider),
     async close() {
       await Promise.all([kill(provider), cluster.close()]);
       await postgres?.crash();
+      if (postgres) rmSync(postgres.dataFolder, { recursive: true, maxRetries: 5 });
     },
   };
 }
+
+/** A passport for `pay` for each of these keys, a thousand to an act. */
+export async function issuePassports({ cluster: { operator }, built }: Onceward, holders: readonly DidKey[]) {
+  const passports = holders.map((holder) => operator.signPassport(holder, capabilityOf(built, "pay")));
+  for (let from = 0; from < passports.length; from += 1000) {
+    await operator.act({
+      kind: "issue-passports",
+      passports: passports.slice(from, from + 1000).map((passport) => ({ passport })),
+    });
+  }
+  return passports;
+}
+
+/** Settings under which cleanup retires each record within seconds, and so deletes as fast as calls come. */
+export const briefRetention: Flags = {
+  replayWindowMs: "3s",
+  clockSkewMs: "1s",
+  recordRetentionMs: "0s",
+  resultRetentionMs: "0s",
+};

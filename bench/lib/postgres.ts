@@ -1,9 +1,22 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import pg from "pg";
 import { startPostgres, type PostgresCluster } from "../../test/support/postgres.js";
 
 /** A new cluster, with the same settings for Onceward and for the peers. fsync and synchronous commit are on. */
 export async function benchPostgres(): Promise<PostgresCluster & { readonly pid: number }> {
   const cluster = await startPostgres({ shared_buffers: "256MB", max_wal_size: "4GB", jit: "off" });
   return { ...cluster, pid: Number.parseInt(readFileSync(join(cluster.dataFolder, "postmaster.pid"), "utf8")) };
+}
+
+export async function sql<Row extends object>(url: string | undefined, text: string): Promise<Row[]> {
+  const client = new pg.Client(url);
+  await client.connect();
+  return (await client.query<Row>(text).finally(() => client.end())).rows;
+}
+
+/** On disk, indexes included. */
+export async function journalBytes(url: string | undefined): Promise<number> {
+  const [row] = await sql<{ bytes: number }>(url, "SELECT pg_total_relation_size('journal.calls')::float8 AS bytes");
+  return row?.bytes ?? Number.NaN;
 }

@@ -1,4 +1,4 @@
-import type { Measurement, System, Window } from "./load.js";
+import type { Load, Measurement, System, Window } from "./load.js";
 
 export interface Ratio {
   readonly name: string;
@@ -27,3 +27,6 @@ export async function using<S extends System, T>(starting: Promise<S>, work: (sy
     await system.close();
   }
 }
+
+/** The usual load: new calls, 256 in flight. */
+export const fullLoad = ({ window }: Bench): Load => ({ mode: "new", inFlight: 256, ...window });

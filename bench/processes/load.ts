@@ -5,18 +5,22 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Completed } from "../drivers/door.js";
 import { driverFor } from "../drivers/index.js";
 import { ownSettings } from "../lib/child.js";
+import { Latencies } from "../lib/latencies.js";
 import type { LoadSettings, Tally } from "../lib/load.js";
 import { makeInput } from "../lib/workload.js";
 
 const replayedKeys = 256;
 
-const { door, mode, inFlight, warmUpMs, measureMs } = ownSettings<LoadSettings>();
+const { door, mode, inFlight, warmUpMs, measureMs, lines, overloads } = ownSettings<LoadSettings>();
+const extra = lines
+  ? { lines: Array.from({ length: lines }, (_, at) => ({ sku: `SKU-${at % 1000}`, quantity: at % 9 })) }
+  : undefined;
 const driver = driverFor(door);
 let effects = 0;
 
 async function callAnew(): Promise<Completed> {
   const id = randomUUID();
-  const completed = await driver(makeInput(id));
+  const completed = await driver(makeInput(id, extra));
   effects++;
   if (completed.output.id !== id) throw new Error("the answer is another call's");
   return completed;
@@ -33,16 +37,22 @@ async function prepareRepeats(): Promise<() => Promise<void>> {
 }
 
 const step = mode === "new" ? callAnew : await prepareRepeats();
-const latencies: number[] = [];
-const run = { phase: "warm-up", errors: 0, firstError: undefined as string | undefined };
+const latencies = new Latencies();
+const bySecond: number[] = [];
+const run = { phase: "warm-up", openedMs: 0, errors: 0, firstError: undefined as string | undefined };
 
 async function loop(): Promise<void> {
   while (run.phase !== "done") {
     const startMs = performance.now();
     try {
       await step();
-      if (run.phase === "measure") latencies.push(performance.now() - startMs);
+      if (run.phase !== "measure") continue;
+      const endMs = performance.now();
+      latencies.add(endMs - startMs);
+      const second = Math.floor((endMs - run.openedMs) / 1000);
+      bySecond[second] = (bySecond[second] ?? 0) + 1;
     } catch (error) {
+      if (overloads && /"code":"(?:busy|deadline-exceeded)"/.test(String(error))) continue;
       run.errors++;
       run.firstError ??= String(error);
     }
@@ -53,20 +63,19 @@ const loops = Promise.all(Array.from({ length: inFlight }, loop));
 await sleep(warmUpMs);
 process.send?.("open");
 run.phase = "measure";
-const openedMs = performance.now();
+run.openedMs = performance.now();
 await sleep(measureMs);
 run.phase = "done";
-const seconds = (performance.now() - openedMs) / 1000;
+const seconds = (performance.now() - run.openedMs) / 1000;
 process.send?.("close");
 await Promise.all([loops, once(process, "message")]);
 
-const sorted = Float64Array.from(latencies).sort();
-const percentile = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1] ?? Number.NaN;
 process.send?.({
-  calls: sorted.length,
-  callsPerSecond: sorted.length / seconds,
-  p50Ms: percentile(0.5),
-  p99Ms: percentile(0.99),
+  calls: latencies.count,
+  callsPerSecond: latencies.count / seconds,
+  p50Ms: latencies.percentile(50),
+  p99Ms: latencies.percentile(99),
+  bySecond,
   effects,
   errors: run.errors,
   firstError: run.firstError,

@@ -1,6 +1,6 @@
 import type { Door } from "../drivers/door.js";
 import { measure, type Load, type Measurement, type System } from "../lib/load.js";
-import { startOnceward } from "../lib/onceward.js";
+import { briefRetention, startOnceward } from "../lib/onceward.js";
 import { using, type Bench, type Suite } from "../lib/suite.js";
 import { startDbos, startTable } from "../peers/on-postgres.js";
 import type { Peer } from "../peers/peer.js";
@@ -30,13 +30,19 @@ export const doors: Suite = async (bench) => {
 
   await runPeer("restate", startRestate());
   await using(startOnceward({ layout: "up" }), async (host) => {
-    await run("sdk", host, host.door("sdk"), ["256", "64", "1", "replay", "status"]);
-    for (const kind of ["documents", "grpc", "connect"] as const) await run(kind, host, host.door(kind), ["256", "1"]);
+    await run("sdk", host, await host.door("sdk"), ["256", "64", "1", "replay", "status"]);
+    for (const kind of ["documents", "grpc", "connect"] as const)
+      await run(kind, host, await host.door(kind), ["256", "1"]);
   });
   if (!bench.quick) {
     for (const layout of ["services", "embedded"] as const) {
-      await using(startOnceward({ layout }), (host) => run(layout, host, host.door("sdk"), ["256", "1"]));
+      await using(startOnceward({ layout }), async (host) => run(layout, host, await host.door("sdk"), ["256", "1"]));
     }
+    await using(startOnceward({ layout: "up", flags: briefRetention }), async (host) => {
+      // The first records are due only after four seconds.
+      const load = { ...cases["256"], ...bench.window, warmUpMs: 6000 };
+      seen.set("cleaning 256", bench.measured("cleaning 256", await measure(host, await host.door("sdk"), load)));
+    });
     await runPeer("table", startTable());
     await runPeer("dbos", startDbos());
   }
@@ -55,7 +61,7 @@ function compare(bench: Bench, seen: ReadonlyMap<string, Measurement>): void {
     const rivals = theirs.flatMap((label) => seen.get(label)?.[of] ?? []);
     if (own !== undefined && rivals.length > 0) bench.figure({ name, value: own / Math.max(...rivals), ...goal });
   }
-  const goals = { sdk: 5, documents: 4, services: 4, grpc: 3, connect: 2, embedded: 1 };
+  const goals = { sdk: 5, cleaning: 5, documents: 4, services: 4, grpc: 3, connect: 2, embedded: 1 };
   for (const [name, atLeast] of Object.entries(goals)) {
     ratio(`${name}/restate`, `${name} 256`, ["restate 256"], "callsPerSecond", { atLeast });
   }

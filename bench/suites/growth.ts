@@ -1,0 +1,90 @@
+import { generateKeyPair, toPem } from "../../core/identity/signature.js";
+import { capabilityOf } from "../../test/support/operator.js";
+import { timeRuns } from "../lib/latencies.js";
+import { measure, type Measurement } from "../lib/load.js";
+import { issuePassports, startOnceward, type Onceward } from "../lib/onceward.js";
+import { sql } from "../lib/postgres.js";
+import { fullLoad, using, type Bench, type Suite } from "../lib/suite.js";
+
+const records = 5_000_000;
+const callers = 10_000;
+
+/** How cost grows with the payload, with the number of callers and with the journal. */
+export const growth: Suite = async (bench) => {
+  await using(startOnceward({ layout: "up" }), async (host) => {
+    await payloads(bench, host);
+    await crowd(bench, host);
+  });
+  await using(startOnceward({ layout: "up" }), (host) => fullJournal(bench, host));
+};
+
+const cpuUs = ({ cpuUsPerCall }: Measurement): number => Object.values(cpuUsPerCall).reduce((sum, us) => sum + us);
+
+async function payloads(bench: Bench, host: Onceward): Promise<void> {
+  const door = await host.door("sdk");
+  for (const [kib, inFlight] of [
+    [0.3, 256],
+    [10, 64],
+    [100, 16],
+    [1000, 4],
+  ] as const) {
+    const load = { ...fullLoad(bench), inFlight, lines: Math.round(((kib - 0.3) * 1024) / 31) };
+    const measured = bench.measured(`${kib} KiB`, await measure(host, door, load));
+    bench.figure({ name: `cpu-per-KiB-at-${kib}-KiB-us`, value: cpuUs(measured) / kib });
+  }
+}
+
+async function crowd(bench: Bench, host: Onceward): Promise<void> {
+  const keys = Array.from({ length: callers }, generateKeyPair);
+  const passports = await issuePassports(
+    host,
+    keys.map(({ did }) => did),
+  );
+  const door = await host.door("documents");
+  const alone = bench.measured("1 caller", await measure(host, door, fullLoad(bench)));
+  const partners = passports.map((passport, at) => ({ passport, key: toPem(keys[at] as (typeof keys)[number]) }));
+  // Long enough for each key to be seen once, which is when it is vetted and its signatures are checked.
+  const load = { ...fullLoad(bench), warmUpMs: 20_000 };
+  const many = bench.measured(`${callers} callers`, await measure(host, { ...door, crowd: partners }, load));
+  bench.figure({ name: `${callers}-callers/one`, value: many.callsPerSecond / alone.callsPerSecond, atLeast: 0.9 });
+}
+
+async function fullJournal(bench: Bench, host: Onceward): Promise<void> {
+  const door = await host.door("sdk");
+  const empty = bench.measured("empty journal", await measure(host, door, fullLoad(bench)));
+  // Copies of a real record under random ids, as the load's own are.
+  const copied = `attempt, issued_at_ms, deadline_ms, protected_until_ms, result_retention_ms, started_at_ms, settled_at_ms,
+    due_at_ms, owner, capability, activation, recovery, state, bytes, caller, request_digest, issued_at, deadline,
+    output_digest, output`;
+  await sql(
+    host.databaseUrl,
+    `INSERT INTO journal.calls (invocation_id, ${copied})
+     SELECT 'package-invocation:' || gen_random_uuid(), ${copied}
+     FROM (SELECT * FROM journal.calls LIMIT 1) one, generate_series(1, ${records - empty.effects}) ORDER BY 1`,
+  );
+  for (const upkeep of ["VACUUM ANALYZE journal.calls", "CHECKPOINT"]) await sql(host.databaseUrl, upkeep);
+  const full = bench.measured("5 million records", await measure(host, door, fullLoad(bench)));
+  bench.figure({ name: "full-journal/empty", value: full.callsPerSecond / empty.callsPerSecond, atLeast: 0.8 });
+
+  const { inspection } = host.cluster.operator;
+  const [newest] = (await inspection.listCalls({ limit: 1 })).calls;
+  const lists = {
+    latest: {},
+    "a-late-page": { beforeSequence: 1000 },
+    "by-id": { invocationId: newest?.record?.invocationId },
+    started: { state: "started" },
+    queued: { queued: true },
+    "by-a-busy-capability": { capabilityIds: [capabilityOf(host.built, "pay").id] },
+    "by-an-idle-capability": { capabilityIds: [capabilityOf(host.built, "slow").id] },
+    "by-an-idle-caller": { caller: "node nobody" },
+  };
+  for (const [name, filter] of Object.entries(lists)) {
+    const times = await timeRuns(5, () => inspection.listCalls(filter));
+    bench.figure({ name: `list-${name}-ms`, value: times.percentile(50), atMost: 100 });
+  }
+  bench.figure({
+    name: "health-ms",
+    value: (await timeRuns(5, () => inspection.getHealth({}))).percentile(50),
+    atMost: 100,
+  });
+}
