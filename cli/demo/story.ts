@@ -24,7 +24,7 @@ export async function tellStory(stage: Stage, narrator: Narrator): Promise<void>
   step("A partner gets a passport: onceward passport issue refund --to acme");
   for (const name of ["refund", "list-refunds"]) await stage.onceward("passport", "issue", name, "--to", "acme");
   const credentials = await readCredentials(join(stage.folder, "acme.credentials.json"));
-  const partner = connect({ ...credentials, unavailableRetryMs: 0 });
+  const partner = connect(credentials);
   const cast = { ...narrator, credentials, partner };
   try {
     const listed = await partner.list();
@@ -106,7 +106,7 @@ const outputOf = (result: StatusResult | undefined): unknown =>
   result?.outcome === "completed" ? result.output : result;
 
 /** By the provider's own count. */
-async function rowsOf(client: Client, order: string): Promise<number | string> {
+async function rowsOf(client: Client, order: string): Promise<number | string | undefined> {
   const result = await client.call<{ count: number }>("list-refunds", { order });
-  return result.outcome === "completed" && result.output ? result.output.count : result.outcome;
+  return result.outcome === "completed" && result.output ? result.output.count : verdictOf(result);
 }
