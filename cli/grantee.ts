@@ -1,5 +1,5 @@
 import { existsSync, rmSync } from "node:fs";
-import { parseAddress } from "../core/address.js";
+import { isLoopback, parseAddress } from "../core/address.js";
 import type { PassportDocument } from "../core/documents/types.js";
 import type { DidKey } from "../core/identity/did-key.js";
 import { generateKeyPair, parsePem, toPem } from "../core/identity/signature.js";
@@ -46,7 +46,9 @@ export async function findGrantee(admin: Admin, kind: GrantKind, name: string, f
     throw new Failure("usage", `${path} holds credentials for another host or key: choose another file with --out`);
   }
   const key = holder === fresh.did ? toPem(fresh) : earlier?.key;
-  const file = { address: flags.address ?? earlier?.address ?? address, host, key, ca, meshTls };
+  // A public address was chosen on purpose. One on loopback is only where a local host happened to listen.
+  const chosen = earlier && !isLoopback(URL.parse(earlier.address)?.hostname ?? "") ? earlier.address : undefined;
+  const file = { address: flags.address ?? chosen ?? address, host, key, ca, meshTls };
   return { holder, path, file: { ...file, passports: earlier?.passports } };
 }
 
