@@ -3,7 +3,9 @@ import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import { answerStream } from "../../wire/rpc/serve-stream.js";
 import { ReceivedCall, type Host } from "./call.js";
+import type { Withhold } from "./handlers.js";
 import { evidenceOf, reconcile } from "./reconcile.js";
+import { failureText } from "./reply.js";
 import type { Report } from "./report.js";
 import type { Routes } from "./routes.js";
 import type { Reply, Runner } from "./runner.js";
@@ -14,6 +16,7 @@ export interface EndpointParts {
   readonly host: Host;
   readonly report: Report;
   readonly draining: AbortSignal;
+  readonly withhold: Withhold | undefined;
 }
 
 interface Named {
@@ -32,12 +35,9 @@ export function providerEndpoint({
   host,
   report,
   draining,
+  withhold,
 }: EndpointParts): Endpoint<typeof ProviderService> {
   const identify = (request: Named): ReceivedCall => new ReceivedCall(host, ...partsOf(request));
-  const offers = [...routes.offered.values()].map(({ capability }) => ({
-    capabilityId: capability.id,
-    contractDigest: capability.contract.digest,
-  }));
   return {
     service: ProviderService,
     access: {
@@ -49,7 +49,7 @@ export function providerEndpoint({
       dispose: ["reconciler"],
     },
     handlers: {
-      describe: () => ({ offers, channel: true }),
+      describe: () => describe(routes, withhold),
       execute: async (request) => ({ reply: await runner.run(...partsOf(request)) }),
       channel: (requests) =>
         answerStream({
@@ -77,6 +77,18 @@ export function providerEndpoint({
       }),
     },
   };
+}
+
+async function describe({ offered }: Routes, withhold: Withhold | undefined) {
+  const reasons = await withhold?.();
+  const offers = [];
+  const withheld: Record<string, string> = {};
+  for (const { capability } of offered.values()) {
+    const reason = reasons?.get(capability.name);
+    if (reason === undefined) offers.push({ capabilityId: capability.id, contractDigest: capability.contract.digest });
+    else withheld[capability.id] = failureText(reason);
+  }
+  return { offers, withheld, channel: true, volatile: withhold !== undefined };
 }
 
 async function dispose(

@@ -37,6 +37,9 @@ export interface CapabilityHandlers {
 /** By the capability's name in the manifest. */
 export type Handlers = Readonly<Record<string, Handler | CapabilityHandlers>>;
 
+/** Gives the capabilities that cannot be served now, by name, each with the reason. */
+export type Withhold = () => Promise<ReadonlyMap<string, string>>;
+
 /** What evidence must say of a call for the host to believe it. */
 export type Binding = Omit<CallIdentity, "key" | "operation" | "deadline">;
 

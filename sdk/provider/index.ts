@@ -1,6 +1,14 @@
 export type { Call, CallIdentity } from "./call.js";
 export type { ProviderCredentials } from "./credentials.js";
-export type { CapabilityHandlers, CompensationInput, Disposer, Handler, Handlers, Lookup } from "./handlers.js";
+export type {
+  CapabilityHandlers,
+  CompensationInput,
+  Disposer,
+  Handler,
+  Handlers,
+  Lookup,
+  Withhold,
+} from "./handlers.js";
 export { openLedger, type Ledger, type LedgerOptions } from "./ledger/ledger.js";
 export type { LedgerDatabase, PgPool, Sql } from "./ledger/store.js";
 export { serveProvider, type Provider, type ProviderOptions } from "./serve.js";

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { createAuthenticator } from "../../wire/authenticator.js";
 import { serveGrpc } from "../../wire/rpc/serve-grpc.js";
 import { providerEndpoint } from "./endpoint.js";
-import type { Handlers, Records } from "./handlers.js";
+import type { Handlers, Records, Withhold } from "./handlers.js";
 import { connectHost } from "./host.js";
 import { reportToStderr, type Report } from "./report.js";
 import { planRoutes, type Routes } from "./routes.js";
@@ -16,6 +16,8 @@ export interface ProviderOptions extends SettingOptions {
   readonly ledger?: { readonly records: Records } | undefined;
   /** Hears of each failure, and must not throw. Default: a line on standard error. */
   readonly onError?: Report | undefined;
+  /** The host asks before each start, and refuses the call if its capability is withheld. It costs a round trip. */
+  readonly withhold?: Withhold | undefined;
 }
 
 export interface Provider {
@@ -42,7 +44,8 @@ export async function serveProvider(handlers: Handlers, options: ProviderOptions
   const draining = new AbortController();
   // Each of the host's streams listens.
   setMaxListeners(0, draining.signal);
-  const endpoint = providerEndpoint({ routes, runner, host, report, draining: draining.signal });
+  const { withhold } = options;
+  const endpoint = providerEndpoint({ routes, runner, host, report, withhold, draining: draining.signal });
   const authenticate = createAuthenticator({ identity: { key: credentials.key }, host: credentials.host });
   const listener = await serveGrpc(listen, [{ endpoint, authenticate }], report);
 

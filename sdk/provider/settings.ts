@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { parseJson } from "../../core/json/parse.js";
 import { describeProblem } from "../../core/json/value.js";
 import type { PackageSummary } from "../../core/package/summary.js";
-import { verifyPackage } from "../../core/package/verify.js";
+import { verifyPackage, type VerifiedPackage } from "../../core/package/verify.js";
 import { isLoopback, type Address } from "../../core/address.js";
 import type { DialSecurity } from "../../wire/rpc/dial.js";
 import { messageOf } from "../../wire/rpc/error.js";
@@ -51,7 +51,7 @@ export function readSettings(options: SettingOptions, env: NodeJS.ProcessEnv): S
   };
 }
 
-function readText(what: string, path: string): string {
+export function readText(what: string, path: string): string {
   try {
     return new TextDecoder().decode(readFileSync(path));
   } catch (error) {
@@ -75,12 +75,14 @@ function readCredentials(source: SettingOptions["credentials"], meshTls: boolean
   return credentials.value;
 }
 
-function readPackage(source: SettingOptions["package"]): PackageSummary {
+const readPackage = (source: SettingOptions["package"]): PackageSummary =>
+  typeof source === "object" ? source : readPackageFile(source).summary;
+
+export function readPackageFile(source: string | undefined): VerifiedPackage {
   if (!source) throw new Error("Set ONCEWARD_PACKAGE to the file that `onceward package build DIR` wrote.");
-  if (typeof source !== "string") return source;
   const verified = verifyPackage(readText("the signed package (ONCEWARD_PACKAGE)", source));
   if (!verified.ok) throw new Error(`${source}: ${verified.error}`);
-  return verified.value.summary;
+  return verified.value;
 }
 
 function readTls({

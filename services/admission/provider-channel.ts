@@ -18,12 +18,16 @@ interface Session {
   readonly stub: Stub<typeof ProviderService>;
   /** Contract digests by capability. */
   readonly offers: ReadonlyMap<string, string>;
+  /** The report is good only for the calls that waited for it. */
+  readonly volatile: boolean;
+  readonly withheld: Readonly<Record<string, string>>;
   /** Absent when the provider serves only `Execute`. */
   readonly stream: CallStream<Dispatch, Reply> | undefined;
 }
 
 const describeTimeoutMs = 3000;
 const redialIntervalMs = 50;
+const reasonCharsMax = 500;
 /** A provider that was just here is probably restarting, and a short wait beats a refusal. */
 const restartWaitMs = 3000;
 /** How long after its deadline a reply is still taken. */
@@ -46,15 +50,18 @@ export class ProviderChannel {
 
   /** Whether a call could be sent at this moment. */
   serves({ capability }: OverlayEntry): boolean {
-    return this.#live()?.offers.get(capability.id) === capability.contract.digest;
+    const session = this.#live();
+    return session?.volatile === false && session.offers.get(capability.id) === capability.contract.digest;
   }
 
   /** Connects, and says why the provider is not ready for this capability if it is not. */
   async prepare(entry: OverlayEntry): Promise<string | undefined> {
     const fault = await this.reach(entry);
-    return (
-      fault ?? (this.serves(entry) ? undefined : "the provider does not offer this capability under this contract")
-    );
+    const { id, contract } = entry.capability;
+    const session = this.#live();
+    if (fault !== undefined || session?.offers.get(id) === contract.digest) return fault;
+    const reason = session?.withheld[id]?.slice(0, reasonCharsMax).toWellFormed();
+    return reason ?? "the provider does not offer this capability under this contract";
   }
 
   /** Connects, and says why that failed if it did. */
@@ -115,14 +122,14 @@ export class ProviderChannel {
 
   async #open({ activation }: OverlayEntry): Promise<string | undefined> {
     const pauseMs = this.#triedAtMs + redialIntervalMs - performance.now();
-    if (pauseMs > 0) await sleep(pauseMs);
+    if (pauseMs > 0 && !this.#live()?.volatile) await sleep(pauseMs);
     if (this.#closed) return "the provider's channel is closed";
     this.#triedAtMs = performance.now();
     // A new connection has no back-off to wait out, so a provider is used the moment that it listens.
     if (!this.#live() && !this.#connection?.isConnected()) this.#hangUp();
     try {
       const stub = (this.#connection ??= this.#dialWatched()).stub(ProviderService);
-      const { offers, channel } = await stub.describe({}, { timeoutMs: describeTimeoutMs });
+      const { offers, channel, volatile, withheld } = await stub.describe({}, { timeoutMs: describeTimeoutMs });
       const report = checkModuleReport(
         activation,
         offers.map(({ capabilityId }) => capabilityId),
@@ -132,6 +139,8 @@ export class ProviderChannel {
       this.#session = {
         stub,
         stream,
+        volatile,
+        withheld,
         offers: new Map(offers.map((offer) => [offer.capabilityId, offer.contractDigest])),
       };
       if (this.#closed) this.retire();
