@@ -27,6 +27,9 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
     signer: ["Choose whose packages to trust", async () => (await import("./commands/signer.js")).group],
     component: ["Move a provider, or change its key", async () => (await import("./commands/component.js")).group],
   },
+  "Serve agents:": {
+    mcp: ["Connect agents, and pin existing MCP servers", async () => (await import("./commands/mcp.js")).group],
+  },
   "Operate:": {
     health: ["Show what needs attention", async () => (await import("./commands/health.js")).health],
     calls: ["Find calls, and resolve unknown ones", async () => (await import("./commands/calls.js")).group],

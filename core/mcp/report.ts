@@ -1,0 +1,107 @@
+import { isJsonObject, type Json, type JsonObject } from "../json/value.js";
+import { statusToolName } from "./names.js";
+
+/** What is known of a call. */
+export type Finding =
+  | {
+      readonly outcome: "completed";
+      readonly requestId: string;
+      readonly repeat: boolean;
+      /** Absent once it is no longer kept. */
+      readonly output?: Json;
+    }
+  | { readonly outcome: "refused"; readonly reason: string; readonly issues?: readonly string[] }
+  | { readonly outcome: "aborted" | "unknown" | "started"; readonly requestId: string; readonly repeat: boolean }
+  | { readonly outcome: "awaiting-approval" | "approved"; readonly requestId: string; readonly expiresAt: string }
+  | { readonly outcome: "no-answer" | "not-found" };
+
+/** The tool that was called. Undefined for the status tool. */
+export type Called = { readonly readOnly: boolean; readonly forwarded: boolean; readonly keyName: string | undefined };
+
+export interface ToolResult {
+  readonly content: readonly Json[];
+  readonly structuredContent: JsonObject;
+  readonly isError: boolean;
+}
+
+const outcomes = [
+  ...["completed", "refused", "aborted", "unknown", "started"],
+  ...["awaiting-approval", "approved", "no-answer", "not-found"],
+];
+
+/** Covers every outcome, because some clients check errors against it too. */
+export const outcomeSchema = {
+  type: "object",
+  required: ["outcome"],
+  properties: {
+    outcome: { type: "string", enum: outcomes },
+    message: { type: "string", description: "What happened, and what to do next." },
+    requestId: { type: "string", description: `The handle to give to ${statusToolName}.` },
+    repeat: { type: "boolean", description: "This is an earlier call's outcome, and nothing ran again." },
+    reason: { type: "string" },
+    issues: { type: "array", items: { type: "string" } },
+    expiresAt: { type: "string", description: "When the approval lapses." },
+  },
+} as const;
+
+/** Some clients show a model only the text and others only the structure, so each says everything. */
+export function reportOf(finding: Finding, called?: Called): ToolResult {
+  const message = wordsFor(finding, called);
+  const structuredContent = message === undefined ? finding : { ...finding, message };
+  const content: Json[] = message === undefined ? [] : [{ type: "text", text: message }];
+  if (finding.outcome !== "completed") {
+    const answersQuestion = !called && finding.outcome !== "refused" && finding.outcome !== "no-answer";
+    return { content, structuredContent, isError: !answersQuestion };
+  }
+  const { output } = finding;
+  if (called?.forwarded && isJsonObject(output) && Array.isArray(output["content"])) {
+    return {
+      content: [...content, ...(output["content"] as Json[])],
+      structuredContent,
+      isError: output["isError"] === true,
+    };
+  }
+  if (output !== undefined) content.push({ type: "text", text: JSON.stringify(output) });
+  return { content, structuredContent, isError: false };
+}
+
+function wordsFor(finding: Finding, called: Called | undefined): string | undefined {
+  const newKey = `a new ${called?.keyName ?? "key"}`;
+  const ask = (requestId: string): string => `call ${statusToolName} with requestId ${JSON.stringify(requestId)}`;
+  const earlier =
+    called && "repeat" in finding && finding.repeat ? "This repeats an earlier call, so it ran nothing. " : "";
+  switch (finding.outcome) {
+    case "completed": {
+      const lost = finding.output === undefined ? " Its output is not available, but it did happen." : "";
+      if (earlier)
+        return `${earlier}That call completed, and this is its result.${lost} Only if you want the effect a second time, call again with ${newKey}.`;
+      return called && !lost ? undefined : `The call completed.${lost}`;
+    }
+    case "refused":
+      return `Refused: ${finding.reason}. This attempt started nothing.`;
+    case "aborted":
+      return `${earlier}The call ended without effect. If it is still wanted, call again${called?.readOnly ? "" : ` with ${newKey}`}.`;
+    case "unknown":
+      return called?.readOnly
+        ? "The tool gave no result. It only reads, so it is safe to call again."
+        : `${earlier}The outcome is unknown: the effect may or may not have happened. Do not repeat this call with ${newKey} or ` +
+            `other arguments, and do not reach for the same effect another way, because it could then happen twice. ` +
+            `Tell the user. To learn what became of it, ${ask(finding.requestId)} later.`;
+    case "started":
+      return `${earlier}The call is still running, and has not failed. Do not start it anew. Wait, then ${ask(finding.requestId)}.`;
+    case "awaiting-approval":
+      return (
+        `Nothing has run: a person must approve this call first, by ${finding.expiresAt}. Tell the user. To see whether ` +
+        `they have, ${ask(finding.requestId)}. Once it is approved, make exactly the same call again to run it.`
+      );
+    case "approved":
+      return `The call is approved, and has not run yet. To run it, make exactly the same call again by ${finding.expiresAt}.`;
+    case "no-answer":
+      return !called || called.readOnly
+        ? "No answer came. This only reads, so it is safe to call again."
+        : "No answer came, and the call may have run. Make exactly the same call again now, with the same key if it " +
+            "had one and with none if it had none: that tells you its outcome, and cannot run it twice.";
+    case "not-found":
+      return "There is no record of that call. If you have just made it, make exactly the same call again: that cannot run it twice.";
+  }
+}

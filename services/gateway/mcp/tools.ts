@@ -1,0 +1,89 @@
+import { issues as issueWords } from "../../../core/catalogue/issues.js";
+import type { JsonObject } from "../../../core/json/value.js";
+import { statusToolName } from "../../../core/mcp/names.js";
+import { reportOf, type Finding, type ToolResult } from "../../../core/mcp/report.js";
+import { readArguments, readStatusArguments, statusListing, toolOf, type Tool } from "../../../core/mcp/tool.js";
+import type { Agent, AgentBroker, CallAnswer, OfferedAction } from "../broker-api.js";
+
+/** The broker's actions as tools. */
+export class AgentTools {
+  readonly #broker: AgentBroker;
+  readonly #report: (error: unknown) => void;
+  /** By request schema, so that a tool is built once and goes when its catalogue does. */
+  readonly #built = new WeakMap<JsonObject, Map<string, Tool>>();
+
+  constructor(broker: AgentBroker, report: (error: unknown) => void) {
+    this.#broker = broker;
+    this.#report = report;
+  }
+
+  async list(agent: Agent): Promise<JsonObject[]> {
+    const actions = await this.#broker.listActions(agent);
+    return [...actions.map((action) => this.#toolOf(action).listing), statusListing];
+  }
+
+  /** Never rejects. Undefined when the agent has no such tool. */
+  async call(agent: Agent, name: string, given: JsonObject): Promise<ToolResult | undefined> {
+    let tool: Tool | undefined;
+    try {
+      if (name === statusToolName) return reportOf(await this.#status(agent, given));
+      const action = (await this.#broker.listActions(agent)).find((offered) => this.#toolOf(offered).name === name);
+      if (!action) return undefined;
+      tool = this.#toolOf(action);
+      const call = readArguments(tool, given);
+      if (!call.ok) return reportOf({ outcome: "refused", reason: call.error }, tool);
+      return reportOf(findingOf(await this.#broker.call(agent, { actionId: tool.actionId, ...call.value })), tool);
+    } catch (error) {
+      this.#report(error);
+      const mayHaveRun = tool !== undefined || name === statusToolName;
+      return reportOf(mayHaveRun ? { outcome: "no-answer" } : { outcome: "refused", reason: unready }, tool);
+    }
+  }
+
+  async #status(agent: Agent, given: JsonObject): Promise<Finding> {
+    const which = readStatusArguments(given);
+    if (!which.ok) return { outcome: "refused", reason: which.error };
+    const answer = await this.#broker.read(agent, which.value);
+    return answer ? findingOf(answer) : { outcome: "not-found" };
+  }
+
+  #toolOf(action: OfferedAction): Tool {
+    let tools = this.#built.get(action.requestSchema);
+    if (!tools) this.#built.set(action.requestSchema, (tools = new Map()));
+    // Approval is set for each tenant, and the rest by the catalogue.
+    const variant = action.needsApproval ? `${action.actionId} approved` : action.actionId;
+    let tool = tools.get(variant);
+    if (!tool) tools.set(variant, (tool = toolOf(action)));
+    return tool;
+  }
+}
+
+const unready = "the gateway cannot check your permissions just now, so make the same call again in a moment";
+
+function findingOf(answer: CallAnswer): Finding {
+  switch (answer.kind) {
+    case "denied": {
+      const { issues, detail } = answer;
+      return { outcome: "refused", issues, reason: detail || issues.map((issue) => issueWords[issue]).join("; ") };
+    }
+    case "in-flight":
+      return { outcome: "started", requestId: answer.requestId, repeat: true };
+    case "approval": {
+      const { requestId, state, expiresAtMs } = answer;
+      const outcome = state === "pending" ? "awaiting-approval" : "approved";
+      return { outcome, requestId, expiresAt: new Date(expiresAtMs).toISOString() };
+    }
+    case "receipt": {
+      const { requestId, repeat, receipt } = answer;
+      if (receipt.outcome !== "EXECUTED") {
+        return { outcome: receipt.outcome === "AMBIGUOUS" ? "unknown" : "aborted", requestId, repeat };
+      }
+      return {
+        outcome: "completed",
+        requestId,
+        repeat,
+        ...(receipt.response !== null && { output: receipt.response }),
+      };
+    }
+  }
+}

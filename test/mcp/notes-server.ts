@@ -1,0 +1,41 @@
+// An MCP server for the tests to wrap. Its tools are those in FOLDER/tools.json at each moment, and it announces no
+// change. It appends each call to FOLDER/calls.jsonl, and then does what the call's `next` says.
+import { appendFileSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+
+export function notesServer(folder: string, crash: () => void) {
+  const server = new Server({ name: "notes", version: "1" }, { capabilities: { tools: {} } });
+  server.setRequestHandler("tools/list", () => ({
+    tools: JSON.parse(readFileSync(join(folder, "tools.json"), "utf8")),
+  }));
+  server.setRequestHandler("tools/call", ({ params }): any => {
+    appendFileSync(join(folder, "calls.jsonl"), `${JSON.stringify(params.arguments)}\n`);
+    const say = (text: string) => ({ content: [{ type: "text", text }] });
+    switch (params.arguments?.["next"]) {
+      case "crash":
+        return (crash(), new Promise(() => undefined));
+      case "throw":
+        throw new Error("secret-of-the-server");
+      case "decline":
+        return { ...say("The notebook is full."), isError: true, structuredContent: { why: "full" } };
+      case "misreport":
+        return { ...say("Saved."), structuredContent: { saved: "yes" } };
+      case "ramble":
+        return say("x".repeat(1_100_000));
+      case "stammer":
+        return say("half \ud83d");
+      case "tell-environment":
+        return say(Object.keys(process.env).join(" "));
+      default:
+        return { ...say("Saved."), structuredContent: { saved: true } };
+    }
+  });
+  return server;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  serveStdio(() => notesServer(process.argv[2]!, () => process.kill(process.pid, "SIGKILL")));
+}
