@@ -30,6 +30,8 @@ export interface HostLocation {
   readonly address: string;
   /** Where lifecycle runs apart from admission. */
   readonly lifecycleAddress?: string | undefined;
+  /** The HTTP origin of a host that this home runs. */
+  readonly httpUrl?: string | undefined;
   readonly ca?: string | undefined;
   readonly meshTls?: boolean | undefined;
 }

@@ -57,7 +57,8 @@ export async function startWholeHost(config: Config): Promise<RunningHost> {
   if (await foundHost()) note(`Setting up a new host in ${homePath()}. Only this first start takes a while.`);
   const ca = config.tlsCa && readText(config.tlsCa);
   const running = await startServices(serviceNames, config);
-  writeLocation({ host: running.host, address: running.grpcUrl, ca, meshTls: config.meshTls || undefined });
+  const { host, grpcUrl: address, httpUrl } = running;
+  writeLocation({ host, address, httpUrl, ca, meshTls: config.meshTls || undefined });
   return running;
 }
 

@@ -25,9 +25,16 @@ export interface ToolResult {
 }
 
 const outcomes = [
-  ...["completed", "refused", "aborted", "unknown", "started"],
-  ...["awaiting-approval", "approved", "no-answer", "not-found"],
-];
+  "completed",
+  "refused",
+  "aborted",
+  "unknown",
+  "started",
+  "awaiting-approval",
+  "approved",
+  "no-answer",
+  "not-found",
+] as const satisfies readonly Finding["outcome"][];
 
 /** Covers every outcome, because some clients check errors against it too. */
 export const outcomeSchema = {

@@ -83,7 +83,8 @@ function move(from: JsonObject, pointer: string): { definitions: JsonObject; sch
 }
 
 /** Copies a bundled schema to live at `pointer`. A request to repeat an argument in a header is for its own server. */
-function rewrite({ "x-mcp-header": _, ...schema }: JsonObject, pointer: string): JsonObject {
+function rewrite(from: JsonObject, pointer: string): JsonObject {
+  const { "x-mcp-header": _, ...schema } = from;
   const copy = mapSubschemas(schema, (sub: Schema): Json => (typeof sub === "boolean" ? sub : rewrite(sub, pointer)));
   const { $ref } = schema;
   const moves = typeof $ref === "string" && !/^#\/(?:\$defs|%24defs|definitions)\//.test($ref);
