@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import type { PassportDocument } from "../../core/documents/types.js";
 import type { DidKey } from "../../core/identity/did-key.js";
 import type { VerifiedPackage } from "../../core/package/verify.js";
 import { generateKeyPair, toPem } from "../../core/identity/signature.js";
@@ -87,7 +88,10 @@ export async function startOnceward({ layout, flags, ledger }: Shape): Promise<O
 }
 
 /** A passport for `pay` for each of these keys, a thousand to an act. */
-export async function issuePassports({ cluster: { operator }, built }: Onceward, holders: readonly DidKey[]) {
+export async function issuePassports(
+  { cluster: { operator }, built }: Onceward,
+  holders: readonly DidKey[],
+): Promise<PassportDocument[]> {
   const passports = holders.map((holder) => operator.signPassport(holder, capabilityOf(built, "pay")));
   for (let from = 0; from < passports.length; from += 1000) {
     await operator.act({

@@ -44,14 +44,15 @@ async function revoking(bench: Bench, host: Onceward, calm: Measurement): Promis
 
 async function besideSlowProvider(bench: Bench, host: Onceward, calm: Measurement): Promise<void> {
   const { warmUpMs, measureMs } = bench.window;
+  const [slow, plain] = [await host.door("sdk", "slow"), await host.door("sdk")];
   const [, under] = await Promise.all([
-    runLoad(host, await host.door("sdk", "slow"), {
+    runLoad(host, slow, {
       mode: "new",
       inFlight: 2048,
       warmUpMs: 0,
       measureMs: warmUpMs + measureMs,
     }),
-    measure(host, await host.door("sdk"), fullLoad(bench)),
+    measure(host, plain, fullLoad(bench)),
   ]);
   bench.figure({ name: "beside-2048-slow-calls/calm", value: share(bench.measured("beside slow calls", under), calm) });
 }
