@@ -16,6 +16,7 @@ type Summary = MessageInitShape<typeof CallSummarySchema>;
 type SummaryRow = Omit<Summary, "$typeName"> & Omit<MessageInitShape<typeof CallRecordSchema>, "$typeName">;
 
 const refusalsKeptMax = 10_000;
+const capabilitiesListedMax = 64;
 const states = ["started", "unknown", "completed", "aborted", "compensated"];
 
 const pageSize = (limit: number): number => Math.min(limit || 50, 1000);
@@ -33,24 +34,30 @@ async function listCalls(database: Database, filter: Partial<ListCallsRequest>):
   const { state, capabilityIds = [], caller, invocationId, queued, beforeSequence, limit = 0, retired } = filter;
   if (state && !states.includes(state))
     throw new RpcError("invalid-argument", `a state is one of ${states.join(", ")}`);
+  if (capabilityIds.length > capabilitiesListedMax) {
+    throw new RpcError("invalid-argument", `a filter names ${capabilitiesListedMax} capabilities at most`);
+  }
   const values: unknown[] = [];
   const bind = (value: unknown): string => `$${values.push(value)}`;
   const conditions = [
     state && `state = ${bind(state)}::journal.state`,
-    // Only the index by stage finds the few started calls quickly.
-    state === "started" && "stage = 0",
     queued && "state = 'unknown' AND queued",
-    capabilityIds.length > 0 &&
-      `capability = ANY (ARRAY(SELECT id FROM journal.capabilities WHERE capability_id = ANY (${bind(capabilityIds)}::text[])))`,
-    caller && `caller = ${bind(caller)}`,
+    caller && `caller = ${bind(caller)} AND hashtext(caller) = hashtext(${bind(caller)})`,
     invocationId && `"invocationId" = ${bind(invocationId)}`,
     beforeSequence && `sequence < ${bind(beforeSequence)}`,
   ].filter(Boolean);
-  const rows = await database.query<SummaryRow>(
-    `SELECT * FROM (${retired ? retiredCalls : liveCalls}) calls WHERE ${conditions.join(" AND ") || "true"}
-     ORDER BY sequence DESC LIMIT ${pageSize(limit)}`,
-    values,
+  // A query for each capability, and for started calls apart from the rest, so that an index gives each in order.
+  const capabilities = capabilityIds.map(
+    (id) => `capability = (SELECT id FROM journal.capabilities WHERE capability_id = ${bind(id)})`,
   );
+  const newest = `ORDER BY sequence DESC LIMIT ${pageSize(limit)}`;
+  const parts = (capabilities.length > 0 ? capabilities : ["true"]).flatMap((capability) =>
+    ["stage = 0", "state <> 'started'"].map((kind) => {
+      const all = [kind, capability, ...conditions].join(" AND ");
+      return `(SELECT * FROM (${retired ? retiredCalls : liveCalls}) calls WHERE ${all} ${newest})`;
+    }),
+  );
+  const rows = await database.query<SummaryRow>(`${parts.join(" UNION ALL ")} ${newest}`, values);
   return rows.map((row) => ({ ...row, record: row }));
 }
 

@@ -76,7 +76,10 @@ RETURN CASE WHEN output IS NOT NULL THEN 2 WHEN state = 'started' THEN 0 WHEN st
 CREATE FUNCTION journal.never() RETURNS bigint LANGUAGE sql IMMUTABLE RETURN 9000000000000000;
 
 CREATE INDEX calls_due ON journal.calls (journal.stage(state, output), due_at_ms);
-CREATE INDEX calls_in_order ON journal.calls (sequence);
+-- For the operator's lists. They leave out started calls, which are few, so that a call enters each only once.
+CREATE INDEX calls_in_order ON journal.calls (sequence) WHERE state <> 'started';
+CREATE INDEX calls_by_capability ON journal.calls (capability, sequence) WHERE state <> 'started';
+CREATE INDEX calls_by_caller ON journal.calls (hashtext(caller), sequence) WHERE state <> 'started';
 CREATE INDEX calls_unusual ON journal.calls (state, sequence) WHERE state IN ('unknown', 'aborted', 'compensated');
 
 CREATE FUNCTION journal.refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
