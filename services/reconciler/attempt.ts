@@ -43,6 +43,8 @@ export class Attempt {
   readonly #record: CallRecord;
   readonly #entry: OverlayEntry;
   readonly #key: { readonly caller: string; readonly invocationId: string };
+  /** A fence matters only to a call that stays unknown, and such a call always gets another note. */
+  #fenceIsUnnoted = false;
 
   constructor(means: Means, record: CallRecord) {
     const entry = frozenEntry(means.authority.snapshot, record);
@@ -140,7 +142,7 @@ export class Attempt {
         throw error;
       }),
     );
-    if (answer?.fenced) await this.#note("fenced", "", { fenced: true });
+    this.#fenceIsUnnoted = answer?.fenced === true;
     return answer?.fenced;
   }
 
@@ -174,8 +176,13 @@ export class Attempt {
     await this.#means.writer.move(handleOf(this.#record), happening);
   }
 
-  async #note(kind: string, note: string, marks: { degrades?: true; fenced?: true } = {}): Promise<void> {
-    await this.#means.journal.addNote({ key: this.#key, kind, note: note.toWellFormed(), ...marks });
+  async #note(kind: string, note: string, marks: { degrades?: true } = {}): Promise<void> {
+    const { journal } = this.#means;
+    if (this.#fenceIsUnnoted) {
+      this.#fenceIsUnnoted = false;
+      await journal.addNote({ key: this.#key, kind: "fenced", fenced: true });
+    }
+    await journal.addNote({ key: this.#key, kind, note: note.toWellFormed(), ...marks });
   }
 
   async #escalate(why: string): Promise<void> {
