@@ -32,25 +32,47 @@ export function unprivileged(): { uid?: number; gid?: number } {
   return isRoot ? { uid: id("-u"), gid: id("-g") } : {};
 }
 
+export type PostgresSettings = Record<string, string | number>;
+
+function programPath(name: string): string {
+  const server = findPostgres();
+  if (!server) throw new Error("Postgres is not on this machine, and could not be installed.");
+  return join(dirname(realpathSync(server)), name);
+}
+
+/** Runs one of Postgres's own programs, such as `pg_dump`, and gives what it printed. */
+export async function runPostgresTool(name: string, args: readonly string[], stdin = ""): Promise<string> {
+  const running = promisify(execFile)(programPath(name), args, { ...unprivileged(), cwd: "/", maxBuffer: 2 ** 28 });
+  // A program that fails early stops reading, and its exit status says why.
+  running.child.stdin!.on("error", () => undefined).end(stdin);
+  return (await running).stdout;
+}
+
+/** Where Postgres may make a data folder. */
+export function newDataFolder(): string {
+  const parent = tempFolder();
+  const { uid, gid } = unprivileged();
+  if (isRoot) chownSync(parent, uid!, gid!);
+  return join(parent, "data");
+}
+
 /** A private cluster, with fsync on. `settings` are Postgres's own, such as `{ max_connections: 20 }`. */
-export async function startPostgres(settings: Record<string, string | number> = {}): Promise<PostgresCluster> {
-  const program = findPostgres();
-  if (!program) throw new Error("Postgres is not on this machine, and could not be installed.");
-  const options = { ...unprivileged(), cwd: tempFolder() };
-  if (isRoot) chownSync(options.cwd, options.uid!, options.gid!);
-  const dataFolder = join(options.cwd, "data");
-  await promisify(execFile)(
-    join(dirname(realpathSync(program)), "initdb"),
-    ["-D", dataFolder, "--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"],
-    options,
-  );
+export async function startPostgres(settings: PostgresSettings = {}): Promise<PostgresCluster> {
+  const dataFolder = newDataFolder();
+  const choices = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"];
+  await runPostgresTool("initdb", ["-D", dataFolder, ...choices]);
+  return servePostgres(dataFolder, settings);
+}
+
+/** Starts a server on a data folder that is already filled. */
+export async function servePostgres(dataFolder: string, settings: PostgresSettings = {}): Promise<PostgresCluster> {
   const all = { listen_addresses: "127.0.0.1", unix_socket_directories: "", max_connections: 300, ...settings };
   const flags = Object.entries(all).flatMap(([name, value]) => ["-c", `${name}=${value}`]);
   const server = await startServerProcess({
-    program,
+    program: programPath("postgres"),
     args: (port) => ["-D", dataFolder, "-p", String(port), ...flags],
-    options,
-    ready: /ready to accept connections/,
+    options: { ...unprivileged(), cwd: dirname(dataFolder) },
+    ready: /ready to accept (read.only )?connections/,
     killSignal: "SIGQUIT",
   });
   const stop = () => server.end("SIGINT");
@@ -64,6 +86,13 @@ export async function startPostgres(settings: Record<string, string | number> = 
   };
 }
 
+/** Runs SQL on a connection of its own, and gives the rows. */
+export async function queryOnce(url: string, text: string, values: unknown[] = []): Promise<any[]> {
+  const client = new pg.Client(url).on("error", () => undefined);
+  await client.connect();
+  return (await client.query(text, values).finally(() => client.end())).rows;
+}
+
 let shared: Promise<PostgresCluster> | undefined;
 
 /** The URL of an empty database on a cluster that the whole run shares, or undefined if Postgres can't be had. */
@@ -71,9 +100,7 @@ export async function createDatabaseUrl(): Promise<string | undefined> {
   if (!findPostgres()) return undefined;
   const { url } = await (shared ??= startPostgres());
   const name = `test_${randomBytes(8).toString("hex")}`;
-  const client = new pg.Client(url);
-  await client.connect();
-  await client.query(`CREATE DATABASE ${name}`).finally(() => client.end());
+  await queryOnce(url, `CREATE DATABASE ${name}`);
   return new URL(name, url).href;
 }
 

@@ -10,6 +10,8 @@ export interface TcpProxy {
   reroute(url: string): string;
   /** Breaks the links that are open now. New ones still work. */
   cut(): void;
+  /** Breaks the open links, and sends new ones to another port, as a failover moves an address. */
+  retarget(port: number): void;
   /** Resets each new connection until `heal`. */
   refuse(): void;
   /** Holds each chunk for this long, both ways, until `heal`. */
@@ -63,6 +65,10 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
     },
     reroute: (url) => Object.assign(new URL(url), { port }).href,
     cut,
+    retarget(next) {
+      targetPort = next;
+      cut();
+    },
     refuse: () => void (faults.refusing = true),
     delay: (ms) => void (faults.delayMs = ms),
     dropReplies: () => void (faults.droppingReplies = true),
