@@ -75,9 +75,10 @@ export async function stoppable(
   return { running, stop: stop.signal };
 }
 
-export async function untilStopped(stop: AbortSignal): Promise<void> {
+/** With `--json` standard error holds only the log, so that a collector can parse every line. */
+export async function untilStopped(stop: AbortSignal, json = false): Promise<void> {
   if (!stop.aborted) await new Promise((resolve) => stop.addEventListener("abort", resolve));
-  note("Stopping, once the calls that have started are finished.");
+  if (!json) note("Stopping, once the calls that have started are finished.");
 }
 
 export function parseServiceName(name: string): ServiceName {

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { createRequire } from "node:module";
 import { Command } from "commander";
+import { version } from "../platform/version.js";
 import { attach, reportFailure, type Definition } from "./command.js";
 
 type Load = () => Promise<Definition | readonly Definition[]>;
@@ -12,6 +12,8 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
     up: ["Run a host in one process", async () => (await import("./commands/up.js")).up],
     serve: ["Run one replica of one service", async () => (await import("./commands/up.js")).serve],
     init: ["Make a host's keys", async () => (await import("./commands/home.js")).init],
+    secrets: ["Make the Secrets for Kubernetes", async () => (await import("./commands/secrets.js")).group],
+    migrate: ["Prepare Postgres, and the services' roles", async () => (await import("./commands/migrate.js")).migrate],
     connect: ["Choose the host that commands talk to", async () => (await import("./commands/home.js")).connect],
     demo: ["Watch a refund survive a crash", async () => (await import("./commands/demo.js")).demo],
   },
@@ -32,6 +34,7 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
   },
   "Operate:": {
     health: ["Show what needs attention", async () => (await import("./commands/health.js")).health],
+    doctor: ["Check a deployment", async () => (await import("./commands/doctor.js")).doctor],
     calls: ["Find calls, and resolve unknown ones", async () => (await import("./commands/calls.js")).group],
     refusals: ["Show why callers were refused", async () => (await import("./commands/health.js")).refusals],
     "safe-mode": ["Stop every call, or resume", async () => (await import("./commands/safe-mode.js")).group],
@@ -41,8 +44,6 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
     audit: ["Export and verify the authority log", async () => (await import("./commands/audit.js")).group],
   },
 };
-
-const { version } = createRequire(import.meta.url)("onceward/package.json") as { version: string };
 
 const program = new Command("onceward")
   .description("Real side effects under revocable consent: at most once, with honest outcomes.")

@@ -18,6 +18,8 @@ export interface LogFollower {
   readonly snapshot: Snapshot;
   /** Resolves once a read that started after this call has reached the head. Concurrent callers share reads. */
   catchUp(): Promise<void>;
+  /** How long ago the last read that reached the head began. */
+  lagMs(): number;
 }
 
 export interface AuthorityWatch extends LogFollower {
@@ -35,11 +37,13 @@ export function followLog(read: (after: number, hash: Digest) => Promise<LogPage
   const snapshot = new Projection();
   let running: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;
+  let confirmedAtMs = performance.now();
 
   async function readToHead(): Promise<void> {
     // From here on, a caller needs a read that starts later than this one.
     next = undefined;
     const from = snapshot.position;
+    const startedAtMs = performance.now();
     try {
       // The first head is the goal, so that a stream of acts cannot keep the caller waiting.
       let goal: number | undefined;
@@ -50,6 +54,7 @@ export function followLog(read: (after: number, hash: Digest) => Promise<LogPage
           snapshot.apply({ position, hash: hash as Digest, recordedAtMs, changes: JSON.parse(changes) as Change[] });
         }
       } while (snapshot.position < goal);
+      confirmedAtMs = startedAtMs;
     } finally {
       if (snapshot.position > from) onChange?.();
     }
@@ -57,6 +62,7 @@ export function followLog(read: (after: number, hash: Digest) => Promise<LogPage
 
   return {
     snapshot,
+    lagMs: () => performance.now() - confirmedAtMs,
     catchUp() {
       if (!next) running = (next = running.then(readToHead)).catch(() => undefined);
       return next;

@@ -1,3 +1,6 @@
+import { isIP } from "node:net";
+import { isLoopback, parseAddress } from "../core/address.js";
+import type { ServiceName } from "../core/identity/service.js";
 import { fail, ok, type Result } from "../core/result.js";
 
 export interface Setting<T> {
@@ -18,6 +21,19 @@ const url = (schemes: readonly string[], about: string): Setting<string> => ({
     URL.canParse(value) && schemes.includes(new URL(value).protocol.slice(0, -1))
       ? ok(value)
       : fail(`must be a ${schemes.map((scheme) => `${scheme}://`).join(" or ")} URL`),
+});
+
+const networkInterface = (about: string): Setting<string> => ({
+  about,
+  form: "ADDRESS",
+  parse: (value) =>
+    isIP(value) || /^[a-z][a-z\d.-]*$/i.test(value) ? ok(value) : fail("must be an IP address or a name, with no port"),
+});
+
+const origin = (about: string): Setting<string> => ({
+  about,
+  form: "URL",
+  parse: (value) => (parseAddress(value, true).ok ? ok(value) : fail("must be an address such as https://host:7421")),
 });
 
 const choice = <const T extends string>(choices: readonly T[], about: string): Setting<T> => ({
@@ -57,17 +73,24 @@ const preset = <T>(value: string, setting: Setting<T>): Setting<T> & { readonly 
 
 /** Every setting of a host. `resultBudgetBytes` is `--result-budget` and `ONCEWARD_RESULT_BUDGET`. */
 export const settings = {
-  listen: preset("127.0.0.1", text("ADDRESS", "The interface to listen on. Any but loopback needs TLS.")),
+  listen: preset("127.0.0.1", networkInterface("The interface to listen on. Any but loopback needs TLS.")),
   port: preset("7420", count("0", "65534", "The HTTP port, for documents and Connect. 0 picks a free one.")),
   grpcPort: count("0", "65535", "The gRPC port, for the SDK and the CLI. By default the one after the HTTP port."),
+  monitorPort: count("0", "65535", "The port for probes and metrics. Without it neither is served."),
+  monitorListen: preset(
+    "127.0.0.1",
+    networkInterface("The interface for that port. It takes no token, so keep it private."),
+  ),
   databaseUrl: url(["postgres", "postgresql"], "The Postgres primary. Without it, `up` uses the embedded database."),
   preparedStatements: preset("true", toggle("Set to false behind a pooler that cannot track prepared statements.")),
+  synchronousStandby: preset("false", toggle("Refuses a database whose commits do not wait for a standby.")),
   redisUrl: url(["redis", "rediss"], "Redis, which only saves work."),
-  journalAddress: url(["http", "https"], "The journal's gRPC address, for `serve`."),
-  lifecycleAddress: url(["http", "https"], "Lifecycle's gRPC address, for `serve`."),
-  admissionAddress: url(["http", "https"], "Admission's gRPC address, for `serve`."),
-  reconcilerAddress: url(["http", "https"], "The reconciler's gRPC address, for `serve`. It only saves a wait."),
-  tlsCert: text("FILE", "The certificate chain to serve, in PEM."),
+  journalAddress: origin("The journal's gRPC address, for `serve`."),
+  lifecycleAddress: origin("Lifecycle's gRPC address, for `serve`."),
+  admissionAddress: origin("Admission's gRPC address, for `serve`."),
+  reconcilerAddress: origin("The reconciler's gRPC address, for `serve`. It only saves a wait."),
+  gatewayAddress: origin("The gateway's gRPC address, for `serve lifecycle`. Only `doctor` needs it."),
+  tlsCert: text("FILE", "The certificate chain to serve, in PEM. A renewed file is taken up without a restart."),
   tlsKey: text("FILE", "Its private key, in PEM."),
   tlsCa: text("FILE", "The authorities to trust when dialling services and providers, instead of the system's."),
   meshTls: preset("false", toggle("States that a mesh provides TLS, so that plain text may leave loopback.")),
@@ -82,6 +105,11 @@ export const settings = {
   callsInFlightMax: preset("8192", count("1", "1000000", "How many requests an admission replica works on at once.")),
   leaseMs: preset("4s", duration("200ms", "10m", "How long a silent admission replica keeps its started calls.")),
   drainMs: preset("60s", duration("0s", "2h", "How long a replica that is stopping waits for its started calls.")),
+  otlpEndpoint: url(["http", "https"], "The OTLP/HTTP collector that traces go to. Without it nothing is traced."),
+  traceSamplePercent: preset(
+    "1",
+    count("0", "100", "The share of calls to trace, of those that bring no trace context."),
+  ),
   logLevel: preset("info", choice(["debug", "info", "warn", "error", "silent"], "The least that is logged.")),
 } as const satisfies Record<string, Setting<unknown>>;
 
@@ -111,5 +139,32 @@ export function readConfig(
     if (!value.ok) return fail(`${flags[name] === undefined ? variableOf(name) : `--${flagOf(name)}`} ${value.error}`);
     config[name] = value.value;
   }
-  return ok(config as Config);
+  const conflict = conflictIn(config as Config);
+  return conflict ? fail(conflict) : ok(config as Config);
+}
+
+export const bothNamesOf = (name: SettingName): string => `--${flagOf(name)} (${variableOf(name)})`;
+
+/** The setting that holds each service's address. */
+export const addressSettings = {
+  admission: "admissionAddress",
+  journal: "journalAddress",
+  lifecycle: "lifecycleAddress",
+  reconciler: "reconcilerAddress",
+  gateway: "gatewayAddress",
+} as const satisfies Record<ServiceName, SettingName>;
+
+function conflictIn(config: Config): string | undefined {
+  if ((config.tlsCert === undefined) !== (config.tlsKey === undefined)) {
+    return `${bothNamesOf("tlsCert")} and ${bothNamesOf("tlsKey")} go together`;
+  }
+  if (config.meshTls) return undefined;
+  const orMesh = "or --mesh-tls to state that a mesh provides TLS";
+  const open = (["listen", "monitorListen"] as const).find((name) => !config.tlsCert && !isLoopback(config[name]));
+  if (open) return `${bothNamesOf(open)} is not loopback, so it needs a TLS certificate (--tls-cert), ${orMesh}`;
+  const plain = [...Object.values(addressSettings), "otlpEndpoint" as const].find((name) => {
+    const address = config[name];
+    return address !== undefined && !parseAddress(new URL(address).origin, false).ok;
+  });
+  return plain && `${bothNamesOf(plain)} is not on loopback, so it needs https://, ${orMesh}`;
 }

@@ -24,6 +24,7 @@ export interface CallHandle {
   readonly basis: Basis;
   readonly invocationId: string;
   readonly attempt: number;
+  readonly traceparent?: string;
 }
 
 /** The batched side of the journal. A rejection leaves it open whether the write happened. */
@@ -94,12 +95,13 @@ export function createJournalWriter(journal: Stub<typeof JournalService>, log: L
   const submit = batched({ lanes: 2, itemsMax: 128, sizeMax: 1024 * 1024, sizeOf }, commit);
   return {
     claim: (basis, claim) => submit({ basis, claim }),
-    move: ({ basis, invocationId, attempt }, { event, output, outputDigest, note }) =>
+    move: ({ basis, invocationId, attempt, traceparent }, { event, output, outputDigest, note }) =>
       submit({
         basis,
         transition: create(TransitionSchema, {
           invocationId,
           attempt,
+          traceparent,
           event,
           output,
           outputDigest,

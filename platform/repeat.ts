@@ -5,6 +5,8 @@ import type { Logger } from "./log.js";
 export interface Repeating {
   /** Resolves after the first pass that does not fail. */
   readonly succeeded: Promise<void>;
+  /** Whether the last pass failed. */
+  isFailing(): boolean;
   /** Runs the next pass without waiting for the interval. */
   wake(): void;
   /** Resolves when the pass under way has ended. */
@@ -50,6 +52,7 @@ export function repeat(what: string, intervalMs: number, log: Logger, pass: () =
   const finished = loop();
   return {
     succeeded,
+    isFailing: () => failing,
     wake() {
       woken = true;
       if (!failing) endWait?.();

@@ -5,12 +5,14 @@ import type { ServiceName } from "../core/identity/service.js";
 import type { AnyEndpoint, Stub } from "../wire/rpc/endpoint.js";
 import type { DocumentRoute } from "../wire/rpc/serve-http.js";
 import type { Identity } from "../wire/token.js";
+import type { Tracer } from "../wire/tracing.js";
 import type { AuthorityWatch } from "./authority-watch.js";
 import type { Config } from "./config.js";
 import type { Database } from "./database/database.js";
 import type { Logger } from "./log.js";
 import type { Redis } from "./redis/redis.js";
 import type { TransitionFlag } from "./redis/transition-flag.js";
+import type { Meter } from "./telemetry/metric-table.js";
 
 /** What a service is given. It cannot tell whether the others run in its own process. */
 export interface ServiceContext {
@@ -24,6 +26,10 @@ export interface ServiceContext {
   readonly ca: string | undefined;
   readonly redis: Redis | undefined;
   readonly transitions: TransitionFlag;
+  /** Undefined where nothing scrapes metrics. */
+  readonly meter: Meter | undefined;
+  /** Undefined where traces go nowhere. */
+  readonly tracer: Tracer | undefined;
   /** Only for the services that own a schema. */
   database(): Promise<Database>;
   /** Resolves once the whole log has been read. */
@@ -39,6 +45,8 @@ export interface RunningService {
   readonly documents?: ReadonlyMap<string, DocumentRoute["answer"]>;
   /** Routes that speak HTTP themselves, by path. */
   readonly routes?: ReadonlyMap<string, RequestListener>;
+  /** Why it cannot work at the moment. */
+  whyUnready?(): string | undefined;
   /** Takes no new work, and resolves when what it has is finished. */
   drain?(): Promise<void>;
   close?(): Promise<void>;

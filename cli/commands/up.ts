@@ -21,7 +21,7 @@ export const up: Definition<HostFlags> = {
   async run(flags) {
     const { running, stop } = await stoppable(() => startWholeHost(configOf(flags)));
     show(readyReport("The host", running), flags.json);
-    await untilStopped(stop);
+    await untilStopped(stop, flags.json);
     await running.close();
   },
 };
@@ -36,7 +36,7 @@ export const serve: Definition<HostFlags> = {
   async run(flags, name) {
     const { running, stop } = await stoppable(() => startServices([parseServiceName(name)], configOf(flags)));
     show(readyReport(`The ${name} service`, running), flags.json);
-    await untilStopped(stop);
+    await untilStopped(stop, flags.json);
     await running.close();
   },
 };

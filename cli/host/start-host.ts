@@ -1,20 +1,20 @@
-import { readFile } from "node:fs/promises";
 import type { Genesis } from "../../core/authority/act.js";
 import type { SecretSource } from "../../core/base/http-secrets.js";
 import type { DidKey } from "../../core/identity/did-key.js";
 import type { ServiceName } from "../../core/identity/service.js";
 import { watchAuthority, type AuthorityWatch } from "../../platform/authority-watch.js";
 import type { Config } from "../../platform/config.js";
-import type { Database } from "../../platform/database/database.js";
-import { openEmbedded } from "../../platform/database/embedded.js";
-import { openPostgres } from "../../platform/database/postgres.js";
 import type { Logger } from "../../platform/log.js";
 import { openRedis } from "../../platform/redis/redis.js";
 import { TransitionFlag } from "../../platform/redis/transition-flag.js";
 import type { RunningService, ServiceContext } from "../../platform/service.js";
 import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import type { Identity } from "../../wire/token.js";
+import { DatabaseLink, whenMigrated } from "./database-link.js";
+import { withExamination } from "./examination.js";
 import { listen, type Exposed } from "./listen.js";
+import { startMonitor } from "./monitor.js";
+import { readAuthorities, readServedCertificate } from "./tls.js";
 import { Wiring } from "./wiring.js";
 
 export interface HostOptions {
@@ -33,6 +33,7 @@ export interface HostOptions {
 export interface RunningHost {
   readonly httpUrl: string;
   readonly grpcUrl: string;
+  readonly monitorPort: number | undefined;
   /** Drains first, so that it leaves no call unknown. */
   close(): Promise<void>;
 }
@@ -58,15 +59,32 @@ const starters: Readonly<Record<ServiceName, Start>> = {
 
 const internalServices: readonly ServiceName[] = ["journal", "reconciler"];
 
+async function tracingOf({ services, config: { otlpEndpoint, traceSamplePercent } }: HostOptions) {
+  if (!otlpEndpoint) return undefined;
+  const { startTracing } = await import("../../platform/telemetry/otlp.js");
+  return startTracing(services.length === 1 ? `onceward-${services[0]}` : "onceward", otlpEndpoint, traceSamplePercent);
+}
+
 /** Runs any of the services in this process. */
 export async function startHost(options: HostOptions): Promise<RunningHost> {
   const { services, config, host, identities, log, now = Date.now } = options;
-  const ca = config.tlsCa && (await readFile(config.tlsCa, "utf8"));
+  const ca = readAuthorities(config);
+  const tls = readServedCertificate(config);
   const wiring = new Wiring(services, config, host, ca);
+  const database = new DatabaseLink(options);
+  let phase: "starting" | "stopping" | undefined = "starting";
+  const whyUnready = (): string | undefined =>
+    phase ?? database.whyUnready() ?? [...wiring.running.values()].map((each) => each.whyUnready?.()).find(Boolean);
+  // First, so that probes are answered while the services wait for what they need.
+  const monitor = await startMonitor(config, tls, whyUnready, log);
+  const tracing = await tracingOf(options);
   const redis = config.redisUrl ? openRedis(config.redisUrl, log) : undefined;
   const transitions = new TransitionFlag(redis, host);
-  let database: Promise<Database> | undefined;
   let authority: AuthorityWatch | undefined;
+
+  monitor?.meter.collect(() =>
+    authority ? { snapshot_position: authority.snapshot.position, snapshot_lag_seconds: authority.lagMs() / 1000 } : {},
+  );
 
   const contextOf = (name: ServiceName, identity: Identity): ServiceContext => ({
     config,
@@ -77,7 +95,9 @@ export async function startHost(options: HostOptions): Promise<RunningHost> {
     redis,
     transitions,
     log: log.child({ service: name }),
-    database: () => (database ??= openDatabase(options)),
+    meter: monitor?.meter,
+    tracer: tracing?.tracer,
+    database: () => database.open(),
     async authority() {
       const watch = (authority ??= watchAuthority(wiring.stub(name, identity, "lifecycle", LifecycleService), log));
       await watch.ready;
@@ -92,7 +112,8 @@ export async function startHost(options: HostOptions): Promise<RunningHost> {
     authority?.close();
     wiring.close();
     await redis?.close();
-    await (await database?.catch(() => undefined))?.close();
+    await Promise.all([database.close(), tracing?.close()]);
+    await monitor?.close();
   }
 
   try {
@@ -100,28 +121,27 @@ export async function startHost(options: HostOptions): Promise<RunningHost> {
     for (const name of (Object.keys(starters) as ServiceName[]).filter((each) => services.includes(each))) {
       const identity = identities[name];
       if (!identity) throw new Error(`${name} has no key`);
-      const service = await starters[name](contextOf(name, identity), options);
+      wiring.checkAddresses(name);
+      const context = contextOf(name, identity);
+      const start = (): Promise<RunningService> => starters[name](context, options);
+      const started = await (services.length === 1 ? whenMigrated(start, log) : start());
+      const service = withExamination(started, name, context, { tls, whyUnready, isAlone: services.length === 1 });
       wiring.running.set(name, service);
       // Those who would call it are in this process, so it needs no door.
       if (services.length === 1 || !internalServices.includes(name)) exposed.push({ name, identity, service });
     }
-    const doors = await listen(exposed, config, host, log);
+    const doors = await listen(exposed, { config, host, log, tls, isReady: () => !whyUnready() });
+    phase = undefined;
     let closing: Promise<void> | undefined;
     const close = async (): Promise<void> => {
+      phase = "stopping";
       for (const service of [...wiring.running.values()].reverse()) await service.drain?.();
       await doors.close();
       await stopServices();
     };
-    return { ...doors, close: () => (closing ??= close()) };
+    return { ...doors, monitorPort: monitor?.port, close: () => (closing ??= close()) };
   } catch (error) {
     await stopServices();
     throw error;
   }
-}
-
-async function openDatabase({ config, services, embeddedFolder, log }: HostOptions): Promise<Database> {
-  if (config.databaseUrl)
-    return openPostgres(config.databaseUrl, { log, preparedStatements: config.preparedStatements });
-  if (services.length === 1) throw new Error("a service on its own needs Postgres: set --database-url");
-  return openEmbedded(embeddedFolder, { log });
 }

@@ -1,21 +1,13 @@
 import type { DescService } from "@bufbuild/protobuf";
 import type { DidKey } from "../../core/identity/did-key.js";
 import type { ServiceName } from "../../core/identity/service.js";
-import { flagOf, type Config } from "../../platform/config.js";
+import { addressSettings, bothNamesOf, type Config } from "../../platform/config.js";
 import type { RunningService } from "../../platform/service.js";
 import { dial, type Connection } from "../../wire/rpc/dial.js";
 import { directStub } from "../../wire/rpc/direct.js";
 import type { Endpoint, Stub } from "../../wire/rpc/endpoint.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import type { Identity } from "../../wire/token.js";
-
-const addressSettings = {
-  admission: "admissionAddress",
-  journal: "journalAddress",
-  lifecycle: "lifecycleAddress",
-  reconciler: "reconcilerAddress",
-  gateway: undefined,
-} as const satisfies Record<ServiceName, keyof Config | undefined>;
 
 /** Connects services: by direct calls within the process, and otherwise over gRPC. */
 export class Wiring {
@@ -34,8 +26,13 @@ export class Wiring {
   }
 
   reaches(service: ServiceName): boolean {
-    const setting = addressSettings[service];
-    return this.#local.includes(service) || (setting !== undefined && this.#config[setting] !== undefined);
+    return this.#local.includes(service) || this.#config[addressSettings[service]] !== undefined;
+  }
+
+  /** So that a missing address stops the start at once, and not after a wait for another service. */
+  checkAddresses(from: ServiceName): void {
+    if (from === "journal") return;
+    for (const to of ["journal", "lifecycle"] as const) if (!this.#local.includes(to)) this.#addressOf(from, to);
   }
 
   stub<S extends DescService>(from: ServiceName, identity: Identity, to: ServiceName, contract: S): Stub<S> {
@@ -43,9 +40,7 @@ export class Wiring {
       const caller = { key: identity.key.did, service: from, expiresAtMs: Number.POSITIVE_INFINITY };
       return directStub(contract, () => this.#endpoint(to, contract), caller);
     }
-    const setting = addressSettings[to];
-    const address = setting && this.#config[setting];
-    if (!address) throw new Error(`${from} needs the address of ${to}${setting ? `: set --${flagOf(setting)}` : ""}`);
+    const address = this.#addressOf(from, to);
     const name = `${from} ${to}`;
     const peer = { kind: "service", host: this.#host, service: to } as const;
     const connection =
@@ -56,6 +51,12 @@ export class Wiring {
 
   close(): void {
     for (const connection of this.#connections.values()) connection.close();
+  }
+
+  #addressOf(from: ServiceName, to: ServiceName): string {
+    const address = this.#config[addressSettings[to]];
+    if (!address) throw new Error(`${from} needs the address of ${to}: set ${bothNamesOf(addressSettings[to])}`);
+    return address;
   }
 
   #endpoint<S extends DescService>(service: ServiceName, contract: S): Endpoint<S> {

@@ -9,6 +9,8 @@ export interface InvokeRequest {
   readonly deadline: string;
   /** JSON text. */
   readonly input: string;
+  /** A W3C trace context. It is no part of the fingerprint. */
+  readonly traceparent?: string | undefined;
 }
 
 export interface StatusQuery {

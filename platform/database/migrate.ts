@@ -1,8 +1,13 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Database, Queryable } from "./database.js";
+import { sqlState } from "./errors.js";
 
 const migrationMsMax = 600_000;
+const insufficientPrivilege = "42501";
+
+/** The schema is behind the code, and this role may not change it. */
+export class NotMigratedError extends Error {}
 
 /**
  * Creates `schema` and applies the files of `folder` that it lacks (`001-name.sql`, `002-name.sql` and so on), all in
@@ -10,7 +15,16 @@ const migrationMsMax = 600_000;
  */
 export async function migrate(database: Database, schema: string, folder: string): Promise<void> {
   const files = await listMigrations(folder);
-  if ((await appliedCount(database, schema, files)) === files.length) return;
+  try {
+    if ((await appliedCount(database, schema, files)) < files.length) await apply(database, schema, folder, files);
+  } catch (cause) {
+    if (sqlState(cause) !== insufficientPrivilege) throw cause;
+    const lack = `The database schema "${schema}" is not at version ${files.length} for this role`;
+    throw new NotMigratedError(`${lack}, which may not change it. Run \`onceward migrate\` as its owner.`, { cause });
+  }
+}
+
+async function apply(database: Database, schema: string, folder: string, files: readonly string[]): Promise<void> {
   await database.transaction(async (transaction) => {
     await transaction.query(
       { text: "SELECT pg_advisory_xact_lock(hashtext('onceward.migrate'), hashtext($1))", waitMsMax: migrationMsMax },
@@ -24,17 +38,6 @@ export async function migrate(database: Database, schema: string, folder: string
       await transaction.query(`INSERT INTO ${schema}.migrations (version, file) VALUES ($1, $2)`, [index + 1, file]);
     }
   });
-}
-
-/** For a role that may not migrate: rejects unless the schema is exactly as new as the code. */
-export async function checkMigrated(database: Database, schema: string, folder: string): Promise<void> {
-  const files = await listMigrations(folder);
-  const applied = await appliedCount(database, schema, files);
-  if (applied < files.length) {
-    throw new Error(
-      `The database schema "${schema}" is at version ${applied}, and this Onceward needs ${files.length}. Migrate it first.`,
-    );
-  }
 }
 
 async function listMigrations(folder: string): Promise<string[]> {

@@ -12,6 +12,8 @@ export interface PostgresOptions {
   readonly waitMsMax?: number;
   /** Turn this off behind a pooler that can't carry prepared statements from one transaction to the next. */
   readonly preparedStatements?: boolean;
+  /** Refuses a server whose commits do not wait for a standby. */
+  readonly synchronousStandby?: boolean;
 }
 
 /** Connects, and rejects if the server can't be reached or is set up in a way that would break a promise. */
@@ -34,7 +36,7 @@ export async function openPostgres(url: string, options: PostgresOptions): Promi
     onConnect: (client) => {
       // The pool listens only while a client is idle. A busy one reports the same error through its statement.
       client.on("error", () => {});
-      return checkServer(queryable(client, false));
+      return checkServer(queryable(client, false), options.synchronousStandby);
     },
   });
   pool.on("error", (error) => log.warn({ reason: error.message }, "lost an idle database connection"));

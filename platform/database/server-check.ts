@@ -15,11 +15,23 @@ const requirements = [
   { holds: "NOT pg_is_in_recovery()", otherwise: "it is a standby, and only the primary is up to date" },
 ] as const;
 
+export const waitsForStandby =
+  "current_setting('synchronous_standby_names') <> '' AND current_setting('synchronous_commit') NOT IN ('off', 'local')";
+
+const standbyRequirement = {
+  holds: waitsForStandby,
+  otherwise: "its commits wait for no standby, which --synchronous-standby demands",
+};
+
+/** Waiting will not mend it. */
+export class UnfitServerError extends Error {}
+
 /** Rejects a server on which the promises would not hold. */
-export async function checkServer(server: Queryable): Promise<void> {
+export async function checkServer(server: Queryable, synchronousStandby = false): Promise<void> {
+  const demanded = synchronousStandby ? [...requirements, standbyRequirement] : requirements;
   const [row] = await server.query<{ held: boolean[] }>(
-    `SELECT ARRAY[${requirements.map(({ holds }) => holds).join(", ")}] AS held`,
+    `SELECT ARRAY[${demanded.map(({ holds }) => holds).join(", ")}] AS held`,
   );
-  const faults = requirements.filter((_, index) => !row?.held[index]).map(({ otherwise }) => otherwise);
-  if (faults.length > 0) throw new Error(`Onceward can't use this database: ${faults.join("; ")}.`);
+  const faults = demanded.filter((_, index) => !row?.held[index]).map(({ otherwise }) => otherwise);
+  if (faults.length > 0) throw new UnfitServerError(`Onceward can't use this database: ${faults.join("; ")}.`);
 }

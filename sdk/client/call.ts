@@ -1,5 +1,6 @@
 import type { RefusedAnswer } from "../../core/invocation/answer.js";
 import { fingerprint } from "../../core/invocation/request.js";
+import { callAttributes, inSpan, outcomeAttributes, programTracer, SpanKind } from "../../wire/tracing.js";
 import type { Callable } from "./contracts.js";
 import type { Link, Request } from "./link.js";
 import { inDoubt, recorded, refused, type CallResult, type Handle } from "./results.js";
@@ -21,7 +22,18 @@ export function handleOf(call: Call, requestDigest: string = fingerprint(call.ta
 }
 
 /** Sends a call until the host settles it or its deadline passes. */
-export async function sendCall(link: Link, call: Call, unavailableRetryMs: number): Promise<CallResult> {
+export function sendCall(link: Link, call: Call, unavailableRetryMs: number): Promise<CallResult> {
+  const tracer = programTracer();
+  if (!tracer) return sendAttempts(link, call, unavailableRetryMs);
+  const attributes = callAttributes(call.target.capabilityId, call.invocationId);
+  return inSpan<CallResult>(
+    tracer,
+    { name: "onceward.call", kind: SpanKind.CLIENT, attributes, describe: outcomeAttributes },
+    (traceparent) => sendAttempts(link, { ...call, traceparent }, unavailableRetryMs),
+  );
+}
+
+async function sendAttempts(link: Link, call: Call, unavailableRetryMs: number): Promise<CallResult> {
   /** Why an attempt got no answer, once one has. No later refusal says anything about that attempt. */
   let doubt: string | undefined;
   let unavailableUntilMs: number | undefined;

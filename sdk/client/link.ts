@@ -18,6 +18,7 @@ export interface Request {
   readonly input?: string;
   readonly requestDigest?: string;
   readonly waitMs?: number;
+  readonly traceparent?: string;
 }
 
 /** What one attempt learned. After `unsent` nothing can have started; after `no-answer` anything can. */
@@ -138,6 +139,7 @@ function encode(batch: Tagged<Request>[]) {
     input: call.input,
     requestDigest: call.requestDigest,
     waitMs: call.waitMs,
+    traceparent: call.traceparent,
   }));
   return { targets: targets.values, calls };
 }

@@ -1,4 +1,5 @@
 import type * as wire from "../../wire/gen/onceward/v1/provider_pb.js";
+import { callAttributes, contextOf, inSpan, programTracer, SpanKind } from "../../wire/tracing.js";
 import { ReceivedCall, type Host } from "./call.js";
 import type { Handler } from "./handlers.js";
 import { failureText, outputText } from "./reply.js";
@@ -9,6 +10,15 @@ export interface Reply {
   readonly tag: number;
   readonly output: string;
   readonly failure: string;
+}
+
+/** Where the host sent a trace context and the program traces, the handler's own spans continue the caller's trace. */
+function handle(handler: Handler, { input, traceparent }: wire.Call, call: ReceivedCall): unknown {
+  const tracer = traceparent && programTracer();
+  if (!tracer) return handler(JSON.parse(input), call);
+  const attributes = callAttributes(call.capabilityId, call.invocationId);
+  const plan = { name: "onceward.execute", kind: SpanKind.SERVER, parent: contextOf(traceparent), attributes };
+  return inSpan(tracer, plan, () => handler(JSON.parse(input), call));
 }
 
 /** Runs calls, and knows which are under way. */
@@ -38,7 +48,7 @@ export class Runner {
       const handler = context.operation === "" ? current : this.#compensation(context);
       if (!handler) throw new Error("not run: this provider was not built with that contract or operation");
       if (!(Date.now() < sent.deadlineMs)) throw new Error("not run: the call arrived after its deadline");
-      return { tag: sent.tag, output: outputText(await handler(JSON.parse(sent.input), call)), failure: "" };
+      return { tag: sent.tag, output: outputText(await handle(handler, sent, call)), failure: "" };
     } catch (error) {
       this.#report(error, call);
       return { tag: sent.tag, output: "", failure: failureText(error) };

@@ -3,7 +3,8 @@ import { parseJson } from "../../core/json/parse.js";
 import { describeProblem } from "../../core/json/value.js";
 import type { PackageSummary } from "../../core/package/summary.js";
 import { verifyPackage, type VerifiedPackage } from "../../core/package/verify.js";
-import { isLoopback, type Address } from "../../core/address.js";
+import { isLoopback, parseAddress, type Address } from "../../core/address.js";
+import { renewable, type Certificate } from "../../wire/rpc/certificate.js";
 import type { DialSecurity } from "../../wire/rpc/dial.js";
 import { messageOf } from "../../wire/rpc/error.js";
 import type { Listen } from "../../wire/rpc/serve.js";
@@ -16,8 +17,13 @@ export interface SettingOptions {
   readonly package?: string | PackageSummary | undefined;
   /** `INTERFACE` or `INTERFACE:PORT`, where that differs from the address. Default: `ONCEWARD_PROVIDER_LISTEN`. */
   readonly listen?: string | undefined;
-  /** PEM text. Default: the files `ONCEWARD_PROVIDER_TLS_CERT` and `ONCEWARD_PROVIDER_TLS_KEY`. */
-  readonly tls?: Listen["tls"];
+  /** Admission's gRPC address, where that differs from the credentials'. Default: `ONCEWARD_PROVIDER_ADMISSION`. */
+  readonly admission?: string | undefined;
+  /**
+   * PEM text, or a function that is asked for it again every few seconds. Default: the files
+   * `ONCEWARD_PROVIDER_TLS_CERT` and `ONCEWARD_PROVIDER_TLS_KEY`, which are read again as often.
+   */
+  readonly tls?: Certificate | (() => Certificate) | undefined;
   /** PEM certificates to trust when dialling the host. Default: the file `ONCEWARD_PROVIDER_TLS_CA`. */
   readonly ca?: string | undefined;
   /** A mesh encrypts the links, so plain text may leave loopback. Default: `ONCEWARD_PROVIDER_MESH_TLS=true`. */
@@ -34,7 +40,11 @@ export interface Settings {
 export function readSettings(options: SettingOptions, env: NodeJS.ProcessEnv): Settings {
   const meshTls = options.meshTls ?? env.ONCEWARD_PROVIDER_MESH_TLS === "true";
   const credentials = readCredentials(options.credentials ?? env.ONCEWARD_PROVIDER_CREDENTIALS, meshTls);
-  const tls = options.tls ?? readTls(env);
+  const given = options.tls ?? certificateFiles(env);
+  const tls = given && renewable(typeof given === "function" ? given : () => given);
+  const admission = options.admission ?? (env.ONCEWARD_PROVIDER_ADMISSION || credentials.admission);
+  const dialled = admission === undefined ? undefined : parseAddress(admission, meshTls);
+  if (dialled?.ok === false) throw new Error(`Admission's address (ONCEWARD_PROVIDER_ADMISSION): ${dialled.error}`);
   const { address } = credentials;
   if (address.secure && !tls && !meshTls) {
     throw new Error("The provider's address is https. Set ONCEWARD_PROVIDER_TLS_CERT and ONCEWARD_PROVIDER_TLS_KEY.");
@@ -44,7 +54,7 @@ export function readSettings(options: SettingOptions, env: NodeJS.ProcessEnv): S
   }
   const caFile = env.ONCEWARD_PROVIDER_TLS_CA;
   return {
-    credentials,
+    credentials: { ...credentials, admission },
     package: readPackage(options.package ?? env.ONCEWARD_PACKAGE),
     listen: { ...socketOf(options.listen ?? env.ONCEWARD_PROVIDER_LISTEN, address), tls, meshTls },
     dialling: { ca: options.ca ?? (caFile ? readText("the TLS authorities", caFile) : undefined), meshTls },
@@ -85,13 +95,13 @@ export function readPackageFile(source: string | undefined): VerifiedPackage {
   return verified.value;
 }
 
-function readTls({
+function certificateFiles({
   ONCEWARD_PROVIDER_TLS_CERT: cert,
   ONCEWARD_PROVIDER_TLS_KEY: key,
-}: NodeJS.ProcessEnv): Listen["tls"] {
+}: NodeJS.ProcessEnv): (() => Certificate) | undefined {
   if (!cert && !key) return undefined;
   if (!cert || !key) throw new Error("Set both ONCEWARD_PROVIDER_TLS_CERT and ONCEWARD_PROVIDER_TLS_KEY, or neither.");
-  return { cert: readText("the TLS certificate", cert), key: readText("the TLS key", key) };
+  return () => ({ cert: readText("the TLS certificate", cert), key: readText("the TLS key", key) });
 }
 
 function socketOf(listen: string | undefined, address: Address): Pick<Listen, "hostname" | "port"> {

@@ -14,6 +14,7 @@ import { backOff } from "../../platform/repeat.js";
 import type { Claim } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { CallSchema } from "../../wire/gen/onceward/v1/provider_pb.js";
 import { messageOf, RpcError } from "../../wire/rpc/error.js";
+import { contextOf, inSpan, SpanKind } from "../../wire/tracing.js";
 import type { Permit } from "./permits.js";
 import type { Replica, RunningCall } from "./replica.js";
 
@@ -35,7 +36,13 @@ export async function dispatch(replica: Replica, started: Started): Promise<Reco
   const judge = (reply: Result<string>): Happening =>
     judgeReply(reply, contract, permit.entry.capability.budget.responseBytesMax);
 
-  const reply = execute(replica, started);
+  const reply = replica.tracer
+    ? inSpan(
+        replica.tracer,
+        { name: "onceward.dispatch", kind: SpanKind.CLIENT, parent: contextOf(claim.traceparent) },
+        (traceparent) => execute(replica, started, traceparent),
+      )
+    : execute(replica, started, "");
   const inTime = await new Promise<Result<string> | undefined>((resolve) => {
     const timer = setTimeout(() => resolve(undefined), claim.deadlineMs - replica.now());
     void reply.then((value) => {
@@ -50,6 +57,7 @@ export async function dispatch(replica: Replica, started: Started): Promise<Reco
       .then((late) => (late.ok ? record(replica, started, judge(late)) : undefined))
       .catch((error: unknown) => replica.log.warn({ cause: messageOf(error) }, "a late reply could not be recorded"));
   }
+  replica.metrics?.dispatched(permit.basis.capabilityId, answer.outcome);
   crashPoint("after-outcome");
   return answer;
 }
@@ -62,23 +70,23 @@ const runningCall = ({ permit, claim }: Started): RunningCall => ({
   deadlineMs: claim.deadlineMs,
 });
 
-function execute(replica: Replica, started: Started): Promise<Result<string>> {
+function execute(replica: Replica, started: Started, traceparent: string): Promise<Result<string>> {
   const { permit, claim, input, flow } = started;
   if (flow) return replica.runFlow(flow, runningCall(started), input.value, () => leaveReceipt(replica, started));
   const { invocationId, requestDigest, deadlineMs } = claim;
-  const call = create(CallSchema, { invocationId, requestDigest, deadlineMs, input: input.text });
+  const call = create(CallSchema, { invocationId, requestDigest, deadlineMs, input: input.text, traceparent });
   return replica.providers.execute(permit.entry, { context: permit.context, call });
 }
 
 async function record(replica: Replica, started: Started, happening: Happening): Promise<RecordedAnswer> {
   const { permit, claim } = started;
   const { basis } = permit;
-  const { invocationId, attempt, requestDigest } = claim;
+  const { invocationId, attempt, requestDigest, traceparent } = claim;
   const { event, output, outputDigest } = happening;
   if (event === "output-violated") await noteViolation(replica, started);
 
   const finding: JournalFinding = await untilStored(replica, () =>
-    replica.writer.move({ basis, invocationId, attempt }, happening),
+    replica.writer.move({ basis, invocationId, attempt, traceparent }, happening),
   );
   if (finding === "written") {
     const outcome = nextState("started", event, basis.recovery as RecoveryClass);

@@ -46,10 +46,15 @@ export function documentDoor(replica: Replica): ReadonlyMap<string, DocumentRout
   const audienceOf = (requester: Requester): Audience =>
     classify(replica.authority.snapshot, requester) === "peer" ? "peer" : "local";
 
-  const answerInvoke: DocumentRoute["answer"] = async (body, caller) => {
+  const answerInvoke: DocumentRoute["answer"] = async (body, caller, { headers }) => {
     const { request, input } = wellFormed(readInvokeDocument(body));
     const requester = requesterOf(caller);
-    const answer = await invoke(replica, requester, request, input);
+    const answer = await invoke(
+      replica,
+      requester,
+      { ...request, traceparent: headers["traceparent"]?.toString() },
+      input,
+    );
     return { body: invokeResultText(request.invocationId, answer, audienceOf(requester)), headers: headersOf(answer) };
   };
 

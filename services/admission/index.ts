@@ -15,6 +15,7 @@ import { createBaseCapabilities } from "./base/capabilities.js";
 import { documentDoor } from "./document-door.js";
 import { runFlow } from "./flow-provider.js";
 import { createFlowRunner } from "./flow/runner.js";
+import { CallMetrics } from "./metrics.js";
 import { passportVerifier } from "./passports.js";
 import { Permits } from "./permits.js";
 import { Providers } from "./providers.js";
@@ -45,6 +46,8 @@ export async function startAdmission(context: ServiceContext, secrets: SecretSou
     else if (inProcessWork.signal.aborted && !stopping.signal.aborted) inProcessWork = new AbortController();
   });
 
+  const workload = new Workload(config.callsInFlightMax);
+  const metrics = context.meter && new CallMetrics(context.meter, workload, config.callsInFlightMax);
   const replica: Replica = {
     config,
     log,
@@ -57,8 +60,10 @@ export async function startAdmission(context: ServiceContext, secrets: SecretSou
     filesOf: capabilityFiles(context.stub("lifecycle", LifecycleService)),
     permits: new Permits(authority, owner),
     providers: new Providers(authority, providerDialler(identity, host, context.ca)),
-    refuser: new Refuser(authority.snapshot, now),
-    workload: new Workload(config.callsInFlightMax),
+    refuser: new Refuser(authority.snapshot, now, metrics),
+    workload,
+    metrics,
+    tracer: context.tracer,
     base: createBaseCapabilities({ secrets, log }),
     stopped: stopping.signal,
     inProcessWork() {
@@ -91,6 +96,7 @@ export async function startAdmission(context: ServiceContext, secrets: SecretSou
   return {
     endpoints: [rpcDoor(replica)],
     documents: documentDoor(replica),
+    whyUnready: () => (leasing.isFailing() ? "the journal does not answer" : undefined),
     drain: () => replica.workload.drain(config.drainMs),
     async close() {
       stopping.abort();

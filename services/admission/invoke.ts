@@ -7,6 +7,7 @@ import { decideReplay } from "../../core/invocation/replay.js";
 import type { InvokeRequest } from "../../core/invocation/request.js";
 import { fail, ok, type Result } from "../../core/result.js";
 import { ClaimSchema } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { callAttributes, contextOf, inSpan, SpanKind, type Tracer } from "../../wire/tracing.js";
 import { dispatch } from "./dispatch.js";
 import { withCurrentAuthority, type Try } from "./gated.js";
 import { findObstacle } from "./obstacles.js";
@@ -21,11 +22,42 @@ export const callerName = (requester: Requester): string =>
   requester.kind === "key" ? requester.key : requester.invocation.capability.id;
 
 /** Runs a call at most once. `parsed` is for a door that has already read the input. It rejects if it has no answer. */
-export async function invoke(
+export function invoke(
   replica: Replica,
   requester: Requester,
   request: InvokeRequest,
   parsed?: Input,
+): Promise<InvokeAnswer> {
+  const { metrics, tracer } = replica;
+  const startedAtMs = metrics ? performance.now() : 0;
+  const answering = tracer
+    ? traced(tracer, request, (traceparent) => answerCall(replica, requester, { ...request, traceparent }, parsed))
+    : answerCall(replica, requester, request, parsed);
+  metrics?.watch(answering, startedAtMs);
+  return answering;
+}
+
+const traced = (tracer: Tracer, request: InvokeRequest, work: (traceparent: string) => Promise<InvokeAnswer>) =>
+  inSpan<InvokeAnswer>(
+    tracer,
+    {
+      name: "onceward.admit",
+      kind: SpanKind.SERVER,
+      parent: contextOf(request.traceparent),
+      attributes: callAttributes(request.target.capabilityId, request.invocationId),
+      describe: (answer) => ({
+        "onceward.outcome": answer.outcome,
+        "onceward.refusal": answer.outcome === "refused" ? answer.code : undefined,
+      }),
+    },
+    work,
+  );
+
+async function answerCall(
+  replica: Replica,
+  requester: Requester,
+  request: InvokeRequest,
+  parsed: Input | undefined,
 ): Promise<InvokeAnswer> {
   const { workload, refuser, authority } = replica;
   // Started work may need to call on, so components are still served while the replica drains.
@@ -98,6 +130,7 @@ async function tryOnce(replica: Replica, admission: Admission): Promise<Try<Reco
   const claim = terms.ok
     ? startClaim(replica, { invocationId, issuedAt, deadline, issuedAtMs, requestDigest }, terms.value)
     : create(ClaimSchema, { invocationId, requestDigest, issuedAtMs });
+  if (replica.tracer) claim.traceparent = request.traceparent ?? "";
   const finding = await (terms.ok ? sendStart(replica, permit, claim) : replica.writer.claim(basis, claim));
   admission.unanswered ||= claim.resent;
   if (finding === "behind") return { behind: basis.position };

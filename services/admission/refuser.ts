@@ -6,6 +6,7 @@ import type { Snapshot } from "../../core/authority/snapshot.js";
 import type { RefusedAnswer } from "../../core/invocation/answer.js";
 import { refusals, showRefusal } from "../../core/invocation/refusals.js";
 import { RefusalRecordSchema, type RefusalRecord } from "../../wire/gen/onceward/v1/journal_pb.js";
+import type { CallMetrics } from "./metrics.js";
 
 export interface Refused {
   readonly target: Target;
@@ -23,16 +24,19 @@ const clip = (text: string): string => text.slice(0, 512).toWellFormed();
 export class Refuser {
   readonly #snapshot: Snapshot;
   readonly #now: () => number;
+  readonly #metrics: CallMetrics | undefined;
   #unreported = new Map<string, RefusalRecord>();
   readonly #kindsByCaller = new Map<string, number>();
 
-  constructor(snapshot: Snapshot, now: () => number) {
+  constructor(snapshot: Snapshot, now: () => number, metrics: CallMetrics | undefined) {
     this.#snapshot = snapshot;
     this.#now = now;
+    this.#metrics = metrics;
   }
 
   refuse(requester: Requester, request: Refused, denial: Denial): RefusedAnswer {
     this.#remember(requester, request, denial);
+    this.#metrics?.refused(denial.refusal);
     const kind = classify(this.#snapshot, requester);
     const shown = showRefusal(denial.refusal, denial.detail?.toWellFormed(), kind === "peer");
     const answer = { outcome: "refused", ...shown, recorded: denial.recorded } as const;

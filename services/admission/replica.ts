@@ -7,6 +7,8 @@ import type { TransitionFlag } from "../../platform/redis/transition-flag.js";
 import type { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
 import type { Stub } from "../../wire/rpc/endpoint.js";
 import type { BaseCapabilities } from "./base/capabilities.js";
+import type { Tracer } from "../../wire/tracing.js";
+import type { CallMetrics } from "./metrics.js";
 import type { VerifyPassport } from "./passports.js";
 import type { Permits } from "./permits.js";
 import type { Providers } from "./providers.js";
@@ -41,6 +43,8 @@ export interface Replica {
   readonly providers: Providers;
   readonly refuser: Refuser;
   readonly workload: Workload;
+  readonly metrics: CallMetrics | undefined;
+  readonly tracer: Tracer | undefined;
   readonly base: BaseCapabilities;
   /** Aborted when the replica has stopped for good. */
   readonly stopped: AbortSignal;

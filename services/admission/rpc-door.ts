@@ -33,10 +33,10 @@ export function rpcDoor(replica: Replica): Endpoint<typeof AdmissionService> {
   const report = (error: unknown): void => replica.log.warn({ err: error }, "a call got no answer");
 
   function answerCall(requester: Requester, target: Target, call: StreamCall): Promise<StreamAnswer> {
-    const { tag, invocationId, issuedAt, deadline, input, requestDigest, waitMs } = call;
+    const { tag, invocationId, issuedAt, deadline, input, requestDigest, waitMs, traceparent } = call;
     const answering: Promise<StatusAnswer> = requestDigest
       ? status(replica, requester, { target, invocationId, requestDigest, waitMs })
-      : invoke(replica, requester, { target, invocationId, issuedAt, deadline, input });
+      : invoke(replica, requester, { target, invocationId, issuedAt, deadline, input, traceparent });
     return answering.then(
       (answer) => create(StreamAnswerSchema, { tag, answer: encodeAnswer(answer) }),
       (error: unknown) => create(StreamAnswerSchema, { tag, error: toRpcError(error, report).message }),
@@ -66,8 +66,8 @@ export function rpcDoor(replica: Replica): Endpoint<typeof AdmissionService> {
       compensate: ["lifecycle"],
     },
     handlers: {
-      async invoke({ target, invocationId, issuedAt, deadline, input }, caller) {
-        const request = { target: targetOf(target), invocationId, issuedAt, deadline, input };
+      async invoke({ target, invocationId, issuedAt, deadline, input, traceparent }, caller) {
+        const request = { target: targetOf(target), invocationId, issuedAt, deadline, input, traceparent };
         return { answer: encodeAnswer(await invoke(replica, requesterOf(caller), request)) };
       },
       async status({ target, invocationId, requestDigest, waitMs }, caller) {

@@ -17,6 +17,10 @@ export class Workload {
     return this.#draining.signal;
   }
 
+  get requests(): number {
+    return this.#requests;
+  }
+
   /** False if there is no room. One caller gets half of it at most, so that it cannot starve the others. */
   enter(caller: string, length: number): boolean {
     const own = this.#byCaller.get(caller) ?? { requests: 0, length: 0 };

@@ -53,6 +53,7 @@ export function createGroupCommit(
   database: Database,
   limits: JournalLimits,
   now: () => number,
+  observe?: (items: number, startedAtMs: number) => void,
 ): (request: CommitRequest) => Promise<Committed> {
   async function execute(batch: Batch): Promise<CommitResult> {
     for (let tries = 1; ; tries++) {
@@ -80,10 +81,12 @@ export function createGroupCommit(
   }
 
   async function commitTogether(batches: Batch[]): Promise<Committed[]> {
+    const startedAtMs = performance.now();
     const { claims, transitions } = await commit({
       claims: batches.flatMap((batch) => batch.claims),
       transitions: batches.flatMap((batch) => batch.transitions),
     });
+    observe?.(claims.length + transitions.length, startedAtMs);
     return batches.map((batch) =>
       toCommitted([...claims.splice(0, batch.claims.length), ...transitions.splice(0, batch.transitions.length)]),
     );

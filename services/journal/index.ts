@@ -6,15 +6,20 @@ import type { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb
 import { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
 import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError } from "../../wire/rpc/error.js";
+import type { Meter } from "../../platform/telemetry/metric-table.js";
+import type { Tracer } from "../../wire/tracing.js";
 import type { JournalLimits } from "./commit-statement.js";
 import { createGroupCommit } from "./group-commit.js";
-import { createInspection, recordRefusals } from "./inspection.js";
+import { createInspection, readHealth, recordRefusals } from "./inspection.js";
 import * as store from "./recovery-store.js";
+import { commitObserver, reportHealth, traceCommit } from "./telemetry.js";
 
 export interface JournalOptions {
   readonly database: Database;
   readonly limits: JournalLimits;
   readonly now: () => number;
+  readonly meter?: Meter | undefined;
+  readonly tracer?: Tracer | undefined;
 }
 
 export interface Journal {
@@ -26,8 +31,8 @@ const cleanupBatch = 2000;
 
 const done = async (work: Promise<void>): Promise<object> => work.then(() => ({}));
 
-export function createJournal({ database, limits, now }: JournalOptions): Journal {
-  const commit = createGroupCommit(database, limits, now);
+export function createJournal({ database, limits, now, meter, tracer }: JournalOptions): Journal {
+  const commit = createGroupCommit(database, limits, now, meter && commitObserver(meter));
   const journal: Endpoint<typeof JournalService> = {
     service: JournalService,
     access: {
@@ -48,7 +53,9 @@ export function createJournal({ database, limits, now }: JournalOptions): Journa
         if (request.claims.length > 0 && caller.service !== "admission") {
           throw new RpcError("permission-denied", "only admission may start a call or read a result");
         }
-        return commit(request);
+        const committing = commit(request);
+        if (tracer) traceCommit(tracer, request, committing);
+        return committing;
       },
       renewLease: ({ owner, leaseMs }) => done(store.renewLease(database, owner, leaseMs)),
       findAbandoned: async () => ({ records: await store.findAbandoned(database, now()) }),
@@ -75,9 +82,16 @@ export function createJournal({ database, limits, now }: JournalOptions): Journa
 export const migrateJournal = (database: Database): Promise<void> =>
   migrate(database, "journal", packagePath("services/journal/migrations"));
 
-export async function startJournal({ config, now, ...context }: ServiceContext): Promise<RunningService> {
+export async function startJournal({
+  config,
+  now,
+  meter,
+  tracer,
+  ...context
+}: ServiceContext): Promise<RunningService> {
   const database = await context.database();
   await migrateJournal(database);
-  const { journal, inspection } = createJournal({ database, limits: config, now });
+  const { journal, inspection } = createJournal({ database, limits: config, now, meter, tracer });
+  if (meter) reportHealth(meter, () => readHealth(database, config), now);
   return { endpoints: [journal, inspection] };
 }

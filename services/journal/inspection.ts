@@ -1,9 +1,11 @@
-import type { MessageInitShape } from "@bufbuild/protobuf";
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import type { Database } from "../../platform/database/database.js";
 import {
+  GetHealthResponseSchema,
   InspectionService,
   type CallSummarySchema,
   type CapabilityHealthSchema,
+  type GetHealthResponse,
   type ListCallsRequest,
   type TimelineEventSchema,
 } from "../../wire/gen/onceward/v1/inspection_pb.js";
@@ -70,6 +72,19 @@ const healthOfCapabilities = `
     FROM journal.calls WHERE state = 'unknown' GROUP BY capability) u ON u.capability = c.id
   WHERE in_flight > 0 OR u.unknown > 0 OR degraded IS NOT NULL ORDER BY capability_id`;
 
+export async function readHealth(database: Database, limits: JournalLimits): Promise<GetHealthResponse> {
+  const [totals] = await database.query<{ records: number; recordBytes: number; resultBytes: number }>(
+    `SELECT records, record_bytes AS "recordBytes", result_bytes AS "resultBytes" FROM journal.totals`,
+  );
+  return create(GetHealthResponseSchema, {
+    ...totals,
+    recordsMax: limits.recordsMax,
+    recordBytesMax: limits.recordBudgetBytes,
+    resultBytesMax: limits.resultBudgetBytes,
+    capabilities: await database.query<MessageInitShape<typeof CapabilityHealthSchema>>(healthOfCapabilities),
+  });
+}
+
 export async function recordRefusals(database: Database, refusals: readonly RefusalRecord[]): Promise<void> {
   await database.query(
     `WITH added AS (
@@ -101,18 +116,7 @@ export function createInspection(database: Database, limits: JournalLimits): End
         return { call, events: [{ atMs: call.startedAtMs, kind: "started" }, ...events] };
       },
 
-      async getHealth() {
-        const [totals] = await database.query<{ records: number; recordBytes: number; resultBytes: number }>(
-          `SELECT records, record_bytes AS "recordBytes", result_bytes AS "resultBytes" FROM journal.totals`,
-        );
-        return {
-          ...totals,
-          recordsMax: limits.recordsMax,
-          recordBytesMax: limits.recordBudgetBytes,
-          resultBytesMax: limits.resultBudgetBytes,
-          capabilities: await database.query<MessageInitShape<typeof CapabilityHealthSchema>>(healthOfCapabilities),
-        };
-      },
+      getHealth: () => readHealth(database, limits),
 
       async listRefusals({ caller, limit }) {
         const rows = await database.query<{ refusal: RefusalRecord }>(

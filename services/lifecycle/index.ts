@@ -15,6 +15,7 @@ import { RpcError } from "../../wire/rpc/error.js";
 import { AuthorityLog, type AuthorityOptions } from "./authority-log.js";
 import { CallActs, type PrepareSequel } from "./call-acts.js";
 import { guardedInspection } from "./inspection.js";
+import { authorityReadings } from "./metrics.js";
 import { readBundle, readChanges, readEntries } from "./store.js";
 import { submit } from "./submit.js";
 import { viewHandlers } from "./views.js";
@@ -76,6 +77,7 @@ export async function createLifecycle(options: LifecycleOptions): Promise<Lifecy
 export async function startLifecycle(context: ServiceContext, genesis: Genesis): Promise<RunningService> {
   const prepareSequel = new CallActs(context).prepare;
   const lifecycle = await createLifecycle({ ...context, database: await context.database(), genesis, prepareSequel });
+  context.meter?.collect(async () => authorityReadings(await lifecycle.authority.current(), context.now()));
   return { endpoints: [lifecycle, guardedInspection(lifecycle.authority, context.stub("journal", InspectionService))] };
 }
 

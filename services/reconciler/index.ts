@@ -105,6 +105,7 @@ export async function startReconciler(context: ServiceContext): Promise<RunningS
   };
   return {
     endpoints: [endpoint],
+    whyUnready: () => (sweeping.isFailing() ? "the journal does not answer" : undefined),
     async close() {
       await Promise.all([attempting, sweeping, linking, cleaning].map((job) => job.stop()));
       means.links.close();

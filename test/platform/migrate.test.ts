@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Database } from "../../platform/database/database.js";
-import { checkMigrated, migrate } from "../../platform/database/migrate.js";
+import { migrate } from "../../platform/database/migrate.js";
 import { openPostgres } from "../../platform/database/postgres.js";
 import { createLogger } from "../../platform/log.js";
 import { tempFolder } from "../support/cleanup.js";
@@ -40,14 +40,6 @@ describe("migrations", () => {
   it("refuses a database that is newer than the code", async () => {
     await migrate(database, "shop", folderOf(second));
     await assert.rejects(migrate(database, "shop", folderOf(first)), /version 2, newer than this Onceward/);
-    await assert.rejects(checkMigrated(database, "shop", folderOf(first)), /newer than this Onceward/);
-  });
-
-  it("tells a role that may not migrate whether the schema is ready", async () => {
-    await assert.rejects(checkMigrated(database, "shop", folderOf(first)), /at version 0/);
-    await migrate(database, "shop", folderOf(first));
-    await checkMigrated(database, "shop", folderOf(first));
-    await assert.rejects(checkMigrated(database, "shop", folderOf(second)), /at version 1, and this Onceward needs 2/);
   });
 
   it("refuses files whose numbers have a gap or a repeat", async () => {

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { testAuthority } from "../support/certificates.js";
+import type { Certificate } from "../../wire/rpc/certificate.js";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readSettings } from "../../sdk/provider/settings.js";
@@ -51,7 +53,12 @@ describe("a provider's settings", () => {
         ...env,
       },
     );
-  const tls = { ONCEWARD_PROVIDER_TLS_CERT: file("the chain"), ONCEWARD_PROVIDER_TLS_KEY: file("the key") };
+  let certificate: Certificate;
+  let tls: Record<string, string>;
+  before(async () => {
+    certificate = await (await testAuthority()).issue();
+    tls = { ONCEWARD_PROVIDER_TLS_CERT: file(certificate.cert), ONCEWARD_PROVIDER_TLS_KEY: file(certificate.key) };
+  });
   const secure = { address: "https://refunds.example.test:7500" };
 
   it("takes files as an editor saves them", () => {
@@ -72,7 +79,7 @@ describe("a provider's settings", () => {
     assert.deepEqual(socket(tls, secure), ["0.0.0.0", 7500]);
     assert.deepEqual(socket({ ...tls, ONCEWARD_PROVIDER_LISTEN: "127.0.0.2" }, secure), ["127.0.0.2", 7500]);
     assert.deepEqual(socket({ ...tls, ONCEWARD_PROVIDER_LISTEN: "[::]:9" }, secure), ["::", 9]);
-    assert.deepEqual(read(tls, secure).listen.tls, { cert: "the chain", key: "the key" });
+    assert.deepEqual(read(tls, secure).listen.tls?.current(), certificate);
   });
 
   it("says what is wrong, and never shows the key", () => {
@@ -88,6 +95,8 @@ describe("a provider's settings", () => {
       [{}, { admission: 7 }, /"admission"/],
       [{}, plainText, /needs https/],
       [{}, secure, /Set ONCEWARD_PROVIDER_TLS_CERT/],
+      [{ ...tls, ONCEWARD_PROVIDER_TLS_KEY: file("no key") }, secure, /not a pair/],
+      [{ ONCEWARD_PROVIDER_ADMISSION: "admission:7421" }, {}, /ONCEWARD_PROVIDER_ADMISSION/],
       [tls, {}, /host dials http/],
       [{ ONCEWARD_PROVIDER_TLS_KEY: tls.ONCEWARD_PROVIDER_TLS_KEY }, secure, /Set both/],
       [{ ONCEWARD_PROVIDER_LISTEN: "7500:x" }, {}, /Cannot listen/],

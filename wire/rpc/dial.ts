@@ -14,6 +14,7 @@ import type { Identity } from "../token.js";
 import type { ResponseStream, Stub } from "./endpoint.js";
 import { messageOf, NoAnswerError, rpcCodes, type RpcCode } from "./error.js";
 import { grpcMethod, messageBytesMax, proofHeader, writeAll } from "./grpc-method.js";
+import { resolverScheme } from "./resolver.js";
 
 /** How to secure an outgoing link. */
 export interface DialSecurity {
@@ -64,7 +65,7 @@ export function dial({ address, identity, peer, ca, meshTls = false }: DialOptio
   if (!parsed.ok) throw new Error(parsed.error);
   const { secure, hostname, port } = parsed.value;
   const security = secure ? credentials.createSsl(ca ? Buffer.from(ca) : null) : credentials.createInsecure();
-  const client = new Client(`${hostname}:${port}`, security, {
+  const client = new Client(`${resolverScheme}:${hostname}:${port}`, security, {
     ...channelOptions,
     // The host's own services bound their answers by count; one batch of retained results can be large.
     "grpc.max_receive_message_length": peer.kind === "service" ? -1 : messageBytesMax,

@@ -9,15 +9,33 @@ import {
 } from "@grpc/grpc-js";
 import type { Authenticate } from "../authenticator.js";
 import type { Principal } from "../token.js";
+import { adoptTraceparent } from "../tracing.js";
+import { followRenewals, type Certificate } from "./certificate.js";
 import { handlerFor, type AnyEndpoint } from "./endpoint.js";
 import { rpcCodes, toRpcError } from "./error.js";
 import { grpcMethod, messageBytesMax, proofHeader, writeAll } from "./grpc-method.js";
 import { checkListen, type Listen, type Listener, type Mount } from "./serve.js";
 
+class RenewableCredentials extends ServerCredentials {
+  constructor() {
+    super({});
+  }
+
+  renew(certificate: Certificate): void {
+    this.updateSecureContextOptions(certificate);
+  }
+
+  _equals(other: ServerCredentials): boolean {
+    return other === this;
+  }
+}
+
+/** `extend` may add services that take no token. */
 export async function serveGrpc(
   listen: Listen,
   mounts: readonly Mount[],
   report: (error: unknown) => void,
+  extend?: (server: Server) => void,
 ): Promise<Listener> {
   checkListen(listen);
   const server = new Server({
@@ -39,14 +57,17 @@ export async function serveGrpc(
     }
   }
   const { tls, hostname } = listen;
-  const security = tls
-    ? ServerCredentials.createSsl(null, [{ cert_chain: Buffer.from(tls.cert), private_key: Buffer.from(tls.key) }])
-    : ServerCredentials.createInsecure();
+  extend?.(server);
+  const secure = new RenewableCredentials();
+  if (tls) secure.renew(tls.current());
+  const security = tls ? secure : ServerCredentials.createInsecure();
   const bound = `${hostname.includes(":") ? `[${hostname}]` : hostname}:${listen.port}`;
   const port = await promisify(server.bindAsync.bind(server))(bound, security);
+  const stopRenewing = tls && followRenewals(tls, (certificate) => secure.renew(certificate), report);
   return {
     port,
     async close(graceMs) {
+      stopRenewing?.();
       const timer = setTimeout(() => server.forceShutdown(), graceMs);
       await new Promise((resolve) => server.tryShutdown(resolve));
       clearTimeout(timer);
@@ -79,6 +100,7 @@ const unary =
       const { caller, proof } = await route.authenticate(call.metadata.get("authorization")[0]?.toString());
       const handler = handlerFor(route.endpoint, route.method, caller);
       if (proof) call.sendMetadata(proofHeaders(proof));
+      adoptTraceparent(call.request, () => call.metadata.get("traceparent")[0]?.toString());
       return handler(call.request);
     };
     answer().then(

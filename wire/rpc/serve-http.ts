@@ -8,6 +8,8 @@ import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { codeToHttpStatus } from "@connectrpc/connect/protocol-connect";
 import type { Authenticate } from "../authenticator.js";
 import type { Principal } from "../token.js";
+import { adoptTraceparent } from "../tracing.js";
+import { followRenewals } from "./certificate.js";
 import { handlerFor } from "./endpoint.js";
 import { rpcCodes, RpcError, toRpcError } from "./error.js";
 import { messageBytesMax } from "./grpc-method.js";
@@ -62,13 +64,15 @@ export async function serveHttp(
     if (document) void answerDocument(document, request, response, report);
     else (routes.plain.get(path) ?? connect)(request, response);
   };
-  const server = listen.tls
-    ? https.createServer({ ...serverOptions, ...listen.tls }, route)
-    : http.createServer(serverOptions, route);
+  const { tls } = listen;
+  const secure = tls && https.createServer({ ...serverOptions, ...tls.current() }, route);
+  const server = secure ?? http.createServer(serverOptions, route);
   await once(server.listen({ host: listen.hostname, port: listen.port, backlog: 4096 }), "listening");
+  const stopRenewing = tls && followRenewals(tls, (certificate) => secure?.setSecureContext(certificate), report);
   return {
     port: (server.address() as AddressInfo).port,
     async close(graceMs) {
+      stopRenewing?.();
       const idle = setInterval(() => server.closeIdleConnections(), 50);
       const timer = setTimeout(() => server.closeAllConnections(), graceMs);
       await once(server.close(), "close");
@@ -83,6 +87,7 @@ function mountOn(router: ConnectRouter, { endpoint, authenticate }: Mount, repor
     router.rpc(method as DescMethodUnary, async (request, { requestHeader }) => {
       try {
         const { caller } = await authenticate(requestHeader.get("authorization") ?? undefined);
+        adoptTraceparent(request, () => requestHeader.get("traceparent"));
         return (await handlerFor(endpoint, method.localName, caller)(request)) as Record<string, unknown>;
       } catch (error) {
         const { code, message } = toRpcError(error, report);

@@ -1,13 +1,13 @@
 import { isLoopback } from "../../core/address.js";
 import type { Authenticate } from "../authenticator.js";
+import type { ServedCertificate } from "./certificate.js";
 import type { AnyEndpoint } from "./endpoint.js";
 
 export interface Listen {
   readonly hostname: string;
   /** Zero picks a free port. */
   readonly port: number;
-  /** PEM text. */
-  readonly tls?: { readonly cert: string; readonly key: string } | undefined;
+  readonly tls?: ServedCertificate | undefined;
   /** A mesh encrypts the link, so plain text may leave loopback. */
   readonly meshTls?: boolean | undefined;
 }

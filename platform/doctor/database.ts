@@ -1,0 +1,48 @@
+import type { Database } from "../database/database.js";
+import { waitsForStandby } from "../database/server-check.js";
+import { judgeClock, type Finding } from "./finding.js";
+
+interface Facts {
+  readonly version: string;
+  readonly fsync: boolean;
+  readonly fullPageWrites: boolean;
+  readonly waits: boolean;
+  readonly standbys: number;
+  readonly clockMs: number;
+}
+
+// A role without pg_monitor sees that a standby is connected, though not its state.
+const factsQuery = `SELECT current_setting('server_version') AS version,
+  current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off' AS fsync,
+  current_setting('full_page_writes') = 'on' AS "fullPageWrites", ${waitsForStandby} AS waits,
+  (SELECT count(*) FROM pg_stat_replication) AS standbys,
+  (1000 * extract(epoch FROM clock_timestamp()))::bigint AS "clockMs"`;
+
+type Verdict = readonly [Finding["level"], string];
+
+function durability({ fsync, fullPageWrites }: Facts): Verdict {
+  if (!fsync) return ["failure", "fsync or synchronous_commit is off, so a crash could lose a start"];
+  if (!fullPageWrites)
+    return ["warning", "full_page_writes is off, which is safe only where storage never tears a page"];
+  return ["ok", "commits are flushed to disk"];
+}
+
+function replication({ waits, standbys }: Facts): Verdict {
+  if (!waits)
+    return ["warning", "commits wait for no standby: unless storage is replicated, a failover could repeat an effect"];
+  if (standbys === 0) return ["failure", "commits wait for a standby, and none is connected"];
+  return ["ok", `commits wait for a standby, of ${standbys} connected`];
+}
+
+export async function examineDatabase(database: Database, now: () => number, clockSkewMs: number): Promise<Finding[]> {
+  const askedAtMs = now();
+  const [facts] = (await database.query<Facts>(factsQuery)) as [Facts];
+  const subject = database.kind === "embedded" ? "embedded database" : "database";
+  const finding = (check: Finding["check"], [level, detail]: Verdict): Finding => ({ check, subject, level, detail });
+  return [
+    finding("versions", ["ok", `Postgres ${facts.version}`]),
+    judgeClock(subject, { askedAtMs, clockMs: facts.clockMs, answeredAtMs: now() }, clockSkewMs),
+    finding("fsync", durability(facts)),
+    finding("replication", replication(facts)),
+  ];
+}

@@ -1,0 +1,43 @@
+import type { ComponentBinding, OverlayEntry, Snapshot } from "../../core/authority/snapshot.js";
+import { ProviderService } from "../../wire/gen/onceward/v1/provider_pb.js";
+import { messageOf } from "../../wire/rpc/error.js";
+import { bindingOf, type DialProvider } from "../providers/dial.js";
+import type { Finding } from "./finding.js";
+
+const describeMsMax = 3000;
+const atOnceMax = 64;
+
+/** Dials each provider afresh, as admission would, and compares what it offers with what is active. */
+export async function examineProviders(snapshot: Snapshot, dial: DialProvider): Promise<Finding[]> {
+  if (snapshot.safeMode) {
+    return [{ check: "providers", subject: "host", level: "warning", detail: "in safe mode, so none was dialled" }];
+  }
+  const byBinding = new Map<ComponentBinding, OverlayEntry[]>();
+  for (const entry of snapshot.overlay.values()) {
+    const binding = bindingOf(snapshot, entry);
+    if (binding) byBinding.set(binding, [...(byBinding.get(binding) ?? []), entry]);
+  }
+  const findings: Finding[] = [];
+  for (const waiting = [...byBinding]; waiting.length > 0;) {
+    findings.push(...(await Promise.all(waiting.splice(0, atOnceMax).map((each) => examine(dial, ...each)))));
+  }
+  return findings;
+}
+
+async function examine(dial: DialProvider, binding: ComponentBinding, entries: OverlayEntry[]): Promise<Finding> {
+  const about = { check: "providers", subject: `${entries[0]?.capability.componentId} at ${binding.address}` } as const;
+  const connection = dial(binding);
+  try {
+    const { offers } = await connection.stub(ProviderService).describe({}, { timeoutMs: describeMsMax });
+    const offered = new Map(offers.map(({ capabilityId, contractDigest }) => [capabilityId, contractDigest]));
+    const lacking = entries.filter(({ capability }) => offered.get(capability.id) !== capability.contract.digest);
+    const names = lacking.map(({ capability }) => capability.name).join(", ");
+    return lacking.length === 0
+      ? { ...about, level: "ok", detail: "proves its key, and offers every active contract" }
+      : { ...about, level: "failure", detail: `does not offer the active contract of ${names}` };
+  } catch (error) {
+    return { ...about, level: "failure", detail: `does not answer: ${messageOf(error)}` };
+  } finally {
+    connection.close();
+  }
+}

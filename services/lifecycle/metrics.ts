@@ -1,0 +1,26 @@
+import { dayMs, heldKey, type PassportRecord, type Snapshot, type Use } from "../../core/authority/snapshot.js";
+import { passportState, useState } from "../../core/authority/standing.js";
+import type { Readings, Sample } from "../../platform/telemetry/metric-table.js";
+
+const horizonsInDays = [1, 7];
+
+export function authorityReadings(snapshot: Snapshot, nowMs: number): Readings {
+  const uses = [...snapshot.uses.values()].filter((use) => useState(snapshot, use, nowMs) === "live");
+  // A use is renewed in place, but a passport by issuing another. Only a holder's last one counts.
+  const lastPassports = new Map<string, PassportRecord>();
+  for (const passport of snapshot.passports.values()) {
+    const key = heldKey(passport.holder, passport.capabilityId);
+    const isLater = passport.expiresAtMs > (lastPassports.get(key)?.expiresAtMs ?? 0);
+    if (isLater && passportState(snapshot, passport, nowMs) === "live") lastPassports.set(key, passport);
+  }
+  const expiring = (kind: string, grants: readonly (Use | PassportRecord)[]): Sample[] =>
+    horizonsInDays.map((days) => [
+      grants.filter(({ expiresAtMs }) => expiresAtMs < nowMs + days * dayMs).length,
+      kind,
+      `${days}d`,
+    ]);
+  return {
+    safe_mode: snapshot.safeMode ? 1 : 0,
+    grants_expiring: [...expiring("use", uses), ...expiring("passport", [...lastPassports.values()])],
+  };
+}

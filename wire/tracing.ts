@@ -1,0 +1,77 @@
+import {
+  context,
+  isSpanContextValid,
+  ROOT_CONTEXT,
+  SpanStatusCode,
+  trace,
+  type Attributes,
+  type Context,
+  type ProxyTracerProvider,
+  type SpanKind,
+  type Tracer,
+} from "@opentelemetry/api";
+
+export { SpanKind, type Tracer } from "@opentelemetry/api";
+
+/** The tracer of the program that uses an SDK. Undefined unless it has set up OpenTelemetry. */
+export function programTracer(): Tracer | undefined {
+  const provider = trace.getTracerProvider() as Partial<ProxyTracerProvider>;
+  return provider.getDelegateTracer?.("onceward");
+}
+
+/** The context that a W3C `traceparent` names. One that is malformed starts a new trace. */
+export function contextOf(traceparent = ""): Context {
+  const [, traceId = "", spanId = "", flags = ""] =
+    /^00-([\da-f]{32})-([\da-f]{16})-([\da-f]{2})$/.exec(traceparent) ?? [];
+  const parent = { traceId, spanId, traceFlags: Number.parseInt(flags, 16), isRemote: true };
+  return isSpanContextValid(parent) ? trace.setSpanContext(ROOT_CONTEXT, parent) : ROOT_CONTEXT;
+}
+
+export interface SpanPlan<T> {
+  readonly name: string;
+  readonly kind: SpanKind;
+  /** By default, the program's active span. */
+  readonly parent?: Context;
+  readonly attributes?: Attributes;
+  /** What the result adds. Never a payload. */
+  readonly describe?: (result: T) => Attributes;
+}
+
+/** Runs `work` in a new span, whose `traceparent` it is given. An error's words are left out: they may quote input. */
+export async function inSpan<T>(
+  tracer: Tracer,
+  { name, kind, parent = context.active(), attributes, describe }: SpanPlan<T>,
+  work: (traceparent: string) => T | Promise<T>,
+): Promise<T> {
+  const span = tracer.startSpan(name, { kind, attributes }, parent);
+  const { traceId, spanId, traceFlags } = span.spanContext();
+  try {
+    const result = await context.with(
+      trace.setSpan(parent, span),
+      work,
+      undefined,
+      `00-${traceId}-${spanId}-0${traceFlags & 1}`,
+    );
+    if (describe && span.isRecording()) span.setAttributes(describe(result));
+    return result;
+  } catch (error) {
+    span.setStatus({ code: SpanStatusCode.ERROR });
+    throw error;
+  } finally {
+    span.end();
+  }
+}
+
+export const callAttributes = (capabilityId: string, invocationId: string): Attributes => ({
+  "onceward.capability.id": capabilityId,
+  "onceward.invocation.id": invocationId,
+});
+
+export const outcomeAttributes = ({ outcome }: { readonly outcome: string }): Attributes => ({
+  "onceward.outcome": outcome,
+});
+
+/** Instrumented clients send `traceparent` as a header. A request that has the field, and left it empty, takes it. */
+export function adoptTraceparent(request: object, header: () => string | null | undefined): void {
+  if ("traceparent" in request && request.traceparent === "") request.traceparent = header() ?? "";
+}
