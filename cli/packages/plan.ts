@@ -1,10 +1,17 @@
 import type { ActBody } from "../../core/authority/act.js";
-import type { BaseGrants, OriginGrant, PlanChoices, SecretHeader } from "../../core/authority/plan.js";
+import type { ActivationPlan, BaseGrants, OriginGrant, PlanChoices, SecretHeader } from "../../core/authority/plan.js";
 import type { Preview } from "../../core/authority/preview.js";
 import type { Admin } from "../admin.js";
 import { Failure } from "../failure.js";
 import { listOption } from "../options.js";
-import { freeLoopbackAddress, placementOf, withNewKey, type Placement } from "./providers.js";
+import {
+  filedKey,
+  freeLoopbackAddress,
+  placementOf,
+  providerFilePath,
+  withNewKey,
+  type Placement,
+} from "./providers.js";
 
 export interface PlanFlags {
   readonly address?: readonly string[];
@@ -54,7 +61,26 @@ export async function draftPlan(admin: Admin, revision: string, flags: PlanFlags
     base: parseHttpGrant(flags),
     expiresAtMs: flags.for === undefined ? undefined : Date.now() + flags.for,
   });
+  for (const placement of placements) await checkFileIsFree(admin, preview.act.plan, placement);
   return { preview, placements };
+}
+
+/** Two packages can name a component alike, and the file may hold the only copy of the other's key. */
+async function checkFileIsFree(
+  admin: Admin,
+  plan: ActivationPlan,
+  { componentId, binding, key }: Placement,
+): Promise<void> {
+  const filed = filedKey(componentId)?.did;
+  if (!key || !filed || filed === key.did) return;
+  const components = { ...plan.components, [componentId]: { ...binding, key: filed } };
+  const { problem } = await previewActivation(admin, plan.packageDigest, { components, base: plan.base });
+  if (!problem?.startsWith(`${filed} is the key of`)) return;
+  const cause = `${providerFilePath(componentId)} holds the key of another package's component of that name`;
+  throw new Failure(
+    "refused",
+    `${cause}: rename one of the components, or move that file and point its provider there`,
+  );
 }
 
 /** Throws if the host would reject the act. */

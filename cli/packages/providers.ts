@@ -18,11 +18,14 @@ export interface Placement {
   readonly key: KeyPair | undefined;
 }
 
-export function placementOf(componentId: string, binding: ComponentBinding): Placement {
+/** The key in the credentials file of that name, if there is one. */
+export function filedKey(componentId: string): KeyPair | undefined {
   const path = providerFilePath(componentId);
-  const filed = existsSync(path)
-    ? must(parsePem((readJson(path) as unknown as ProviderCredentials).key), path)
-    : undefined;
+  return existsSync(path) ? must(parsePem((readJson(path) as unknown as ProviderCredentials).key), path) : undefined;
+}
+
+export function placementOf(componentId: string, binding: ComponentBinding): Placement {
+  const filed = filedKey(componentId);
   return { componentId, binding, key: filed?.did === binding.key ? filed : undefined };
 }
 

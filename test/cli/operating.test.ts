@@ -98,6 +98,11 @@ describe("an operator at the command line", function () {
     const firstKey = key();
     assert.equal(providers[0].credentials, home.path("home/providers/mail.json"));
 
+    await home.ok("package init post");
+    home.edit("post/onceward.json", '"effects"', '"component": "mail", "effects"');
+    assert.match((await home.exits(3, "package activate post --yes")).stderr, /another package's component/);
+    assert.equal(key(), firstKey);
+
     const address = `http://127.0.0.1:${await freePort()}`;
     await home.exits(3, "component replace mail --new-key --address nowhere --yes");
     assert.equal(key(), firstKey);
