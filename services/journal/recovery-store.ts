@@ -68,12 +68,12 @@ export async function reschedule(database: Database, request: RescheduleRequest)
       values,
     );
   const byKey = "(invocation_id, caller) IN (SELECT * FROM unnest($1::text[], $2::text[]))";
+  const waitingUnder = "due_at_ms > 0 AND activation = ANY ($1::integer[])";
   const refunded = "attempts = greatest(attempts - 1, 0)";
-  const { activations, restart, escalate, defer, deferUntilMs } = request;
+  const { activations, hasten, restart, escalate, defer, deferUntilMs } = request;
 
-  if (activations.length > 0) {
-    await update(`${refunded}, due_at_ms = 0`, "due_at_ms > 0 AND activation = ANY ($1::integer[])", [activations]);
-  }
+  if (activations.length > 0) await update(`${refunded}, due_at_ms = 0`, waitingUnder, [activations]);
+  if (hasten.length > 0) await update("due_at_ms = 0", waitingUnder, [hasten]);
   if (restart.length > 0) await update("attempts = 0, due_at_ms = 0", byKey, keyColumns(restart));
   if (escalate.length > 0) await update("due_at_ms = journal.never()", byKey, keyColumns(escalate));
   if (defer.length > 0) await update(`${refunded}, due_at_ms = $3`, byKey, [...keyColumns(defer), deferUntilMs]);

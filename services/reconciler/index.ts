@@ -17,6 +17,19 @@ const passIntervalMs = 250;
 const cleanupIntervalMs = 1000;
 const relinkIntervalMs = 60_000;
 const attemptsUnderWayMax = 128;
+/** Every lease lapses while the journal is away, so live replicas get this long to renew theirs once it is back. */
+const outageGraceMs = 3000;
+
+/** Empties `waiting`, unless the write fails. What is added meanwhile stays for the next turn. */
+async function handOver(waiting: Set<number>, write: (values: number[]) => Promise<unknown>): Promise<void> {
+  const values = [...waiting];
+  if (values.length === 0) return;
+  waiting.clear();
+  await write(values).catch((error: unknown) => {
+    for (const value of values) waiting.add(value);
+    throw error;
+  });
+}
 
 /** Every replica runs every job. The journal's conditional writes make that safe, so there is no leader. */
 export async function startReconciler(context: ServiceContext): Promise<RunningService> {
@@ -24,8 +37,10 @@ export async function startReconciler(context: ServiceContext): Promise<RunningS
   const authority = await context.authority();
   const journal = context.stub("journal", JournalService);
   const underWay = new Set<Promise<void>>();
-  /** Activations whose provider has come back. */
+  /** Activations whose provider has come back, and so earns an extra attempt. */
   const returned = new Set<number>();
+  /** Those whose provider is newly linked. They earn none, or a replica that crashes would never spend one. */
+  const linked = new Set<number>();
 
   const means: Means = {
     authority,
@@ -36,8 +51,8 @@ export async function startReconciler(context: ServiceContext): Promise<RunningS
     inspection: context.stub("journal", InspectionService),
     writer: createJournalWriter(journal, log),
     filesOf: capabilityFiles(context.stub("lifecycle", LifecycleService)),
-    links: new ProviderLinks(providerDialler(context.identity, context.host, context.ca), (activations) => {
-      for (const activation of activations) returned.add(activation);
+    links: new ProviderLinks(providerDialler(context.identity, context.host, context.ca), (activations, seenAway) => {
+      for (const activation of activations) (seenAway ? returned : linked).add(activation);
       attempting.wake();
     }),
   };
@@ -55,14 +70,8 @@ export async function startReconciler(context: ServiceContext): Promise<RunningS
   const attempting = repeat("reconciling", passIntervalMs, log, async () => {
     const limit = attemptsUnderWayMax - underWay.size;
     if (authority.snapshot.safeMode || limit === 0) return;
-    if (returned.size > 0) {
-      const activations = [...returned];
-      returned.clear();
-      await journal.reschedule({ activations }).catch((error: unknown) => {
-        for (const activation of activations) returned.add(activation);
-        throw error;
-      });
-    }
+    await handOver(returned, (activations) => journal.reschedule({ activations }));
+    await handOver(linked, (hasten) => journal.reschedule({ hasten }));
     const { records } = await journal.claimAttempts({ limit });
     if (records.length === 0) return;
     crashPoint("after-attempt-claim");
@@ -71,9 +80,13 @@ export async function startReconciler(context: ServiceContext): Promise<RunningS
     records.forEach(begin);
   });
 
+  let graceUntilMs = 0;
   const sweeping = repeat("moving abandoned calls", passIntervalMs, log, async () => {
-    const { records } = await journal.findAbandoned({});
-    if (records.length === 0) return false;
+    const { records } = await journal.findAbandoned({}).catch((error: unknown) => {
+      graceUntilMs = performance.now() + outageGraceMs;
+      throw error;
+    });
+    if (records.length === 0 || performance.now() < graceUntilMs) return false;
     const note = "the replica that started it is gone, or its deadline has passed";
     await Promise.all(records.map((record) => means.writer.move(handleOf(record), { event: "no-outcome", note })));
     attempting.wake();

@@ -6,6 +6,9 @@ import type { Stub } from "../../wire/rpc/endpoint.js";
 
 export type ProviderStub = Stub<typeof ProviderService>;
 
+/** `seenAway` is false for a new link, which cannot know whether the provider was away. */
+type OnReconnect = (activations: Iterable<number>, seenAway: boolean) => void;
+
 interface Link {
   readonly binding: ComponentBinding;
   readonly connection: Connection;
@@ -17,10 +20,10 @@ interface Link {
 /** Stays connected to each provider that has unknown calls, to notice the moment that it comes back. */
 export class ProviderLinks {
   readonly #dial: DialProvider;
-  readonly #onReconnect: (activations: Iterable<number>) => void;
+  readonly #onReconnect: OnReconnect;
   readonly #links = new Map<string, Link>();
 
-  constructor(dial: DialProvider, onReconnect: (activations: Iterable<number>) => void) {
+  constructor(dial: DialProvider, onReconnect: OnReconnect) {
     this.#dial = dial;
     this.#onReconnect = onReconnect;
   }
@@ -66,7 +69,7 @@ export class ProviderLinks {
     return over.length > 0;
   }
 
-  #link(binding: ComponentBinding, activation: number, wasAway: boolean): Link {
+  #link(binding: ComponentBinding, activation: number, mayHaveBeenAway: boolean): Link {
     const name = bindingName(binding);
     let link = this.#links.get(name);
     if (!link) {
@@ -74,10 +77,10 @@ export class ProviderLinks {
       const activations = new Set<number>();
       link = { binding, connection, activations, stub: connection.stub(ProviderService) };
       this.#links.set(name, link);
-      let isReturn = wasAway;
+      let seenAway = false;
       connection.watch((connected) => {
-        if (connected && isReturn) this.#onReconnect(activations);
-        isReturn = true;
+        if (connected && (seenAway || mayHaveBeenAway)) this.#onReconnect(activations, seenAway);
+        seenAway = true;
       });
     }
     link.activations.add(activation);
