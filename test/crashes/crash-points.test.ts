@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import pg from "pg";
 import { gist, type RawCaller, type Request } from "../support/caller.js";
 import { Cluster } from "../support/cluster.js";
 import { describeWithPostgresAndRedis } from "../support/suites.js";
@@ -34,7 +35,7 @@ describeWithPostgresAndRedis("a process that is killed", function () {
   /** Each crash comes first, so that the tests wait together for leases and deadlines to run out. */
   before(async () => {
     const replicas = { admission: 2, journal: 2, reconciler: 2 };
-    cluster = await Cluster.start({ replicas, flags: { clockSkewMs: "1s" } });
+    cluster = await Cluster.start({ replicas, flags: { clockSkewMs: "1s", logLevel: "info" } });
     witness = await cluster.witness();
     for (const crash of crashes) {
       for (const [recovery, name] of classes) await interrupt(titleOf(crash, recovery), crash, name);
@@ -116,24 +117,26 @@ describeWithPostgresAndRedis("a process that is killed", function () {
     assert.equal(gist(await answer), "completed");
   });
 
-  it("spends the reconciliation attempt that it had claimed, and another replica makes the next", async () => {
-    // A package of its own, so that nothing about it looks like a provider coming back.
-    const fresh = await cluster.witness({ name: "fresh" });
-    const [doomed, other] = cluster.replicas.reconciler;
-    const partner = await cluster.partner(fresh, "book");
-    const request = partner.request({ after: "throw" }, { id: "claimed" });
-    other!.freeze();
-    await doomed!.arm("after-attempt-claim");
-    assert.equal(gist(await partner.invoke(request)), "unknown");
-    await doomed!.ended();
-    const claimed = (await cluster.operator.inspect("claimed"))!;
-    assert.deepEqual([claimed.state, claimed.attempts], ["unknown", 1]);
-    assert.ok(claimed.nextAttemptAtMs >= claimed.startedAtMs + 10_000);
+  it("costs a live replica no call if it is the journal, and stays away past the lease", async () => {
+    const partner = await cluster.partner(witness, "look");
+    const request = partner.request({ before: "wait" }, { id: "outage", timeoutMs: 120_000 });
+    const [admission] = cluster.replicas.admission;
+    const answer = cluster.caller(partner.key, admission!.address).invoke(request);
+    await until("the provider has the call", () => witness.dispatchesOf(request.invocationId));
+    await Promise.all(cluster.replicas.journal.map((journal) => journal.kill()));
+    const database = new pg.Client(cluster.databaseUrl);
+    await database.connect();
+    const liveLeases = async () =>
+      (await database.query("SELECT FROM journal.leases WHERE expires_at > now()")).rowCount;
+    await until("every lease has lapsed", async () => (await liveLeases()) === 0).finally(() => database.end());
 
-    other!.thaw();
-    const answer = await partner.status(request, 30_000);
-    const [row] = (await fresh.rows()).get(request.invocationId)!;
-    assert.deepEqual([answer.output, fresh.dispatches().length], [JSON.stringify({ row }), 1]);
-    assert.equal((await cluster.operator.inspect("claimed"))!.attempts, 2);
+    for (const reconciler of cluster.replicas.reconciler) reconciler.output = "";
+    await cluster.replicas.journal[0]!.start();
+    await until("a reconciler is back", () =>
+      cluster.replicas.reconciler.some(({ output }) => output.includes("moving abandoned calls works again")),
+    );
+    witness.release(request.invocationId);
+    assert.equal(gist(await answer), "completed");
+    await cluster.revive();
   });
 });

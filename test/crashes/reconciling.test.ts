@@ -1,0 +1,38 @@
+import assert from "node:assert/strict";
+import { gist } from "../support/caller.js";
+import { Cluster } from "../support/cluster.js";
+import { describeWithPostgresAndRedis } from "../support/suites.js";
+import type { Witness } from "../support/witness.js";
+
+describeWithPostgresAndRedis("a reconciler that is killed", function () {
+  this.timeout(180_000);
+  let cluster: Cluster;
+  let witness: Witness;
+
+  before(async () => {
+    cluster = await Cluster.start({ replicas: { reconciler: 2 }, flags: { leaseMs: "1m" } });
+    witness = await cluster.witness();
+  });
+  after(() => cluster?.close());
+
+  for (const successor of ["its next life", "another replica"]) {
+    it(`spends the reconciliation attempt that it had claimed, and ${successor} makes the next`, async () => {
+      const [doomed, other] = cluster.replicas.reconciler;
+      const partner = await cluster.partner(witness, "book");
+      const request = partner.request({ after: "throw" }, { id: successor });
+      other!.freeze();
+      await doomed!.arm("after-attempt-claim");
+      assert.equal(gist(await partner.invoke(request)), "unknown");
+      await doomed!.ended();
+      const claimed = (await cluster.operator.inspect(successor))!;
+      assert.deepEqual([claimed.state, claimed.attempts], ["unknown", 1]);
+      assert.ok(claimed.nextAttemptAtMs >= claimed.startedAtMs + 10_000);
+
+      await (successor === "another replica" ? other!.thaw() : doomed!.start());
+      const answer = await partner.status(request, 30_000);
+      const [row] = (await witness.rows()).get(request.invocationId)!;
+      assert.deepEqual([answer.output, witness.dispatchesOf(request.invocationId)], [JSON.stringify({ row }), 1]);
+      assert.ok((await cluster.operator.inspect(successor))!.attempts >= 2);
+    });
+  }
+});
