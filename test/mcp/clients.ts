@@ -1,0 +1,49 @@
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { Client as PreviousClient } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport as PreviousStdio } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport as PreviousHttp } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { packagePath } from "../../platform/package-path.js";
+
+export const versions = ["2026-07-28", "2025-11-25"] as const;
+export const transports = ["HTTP", "stdio"] as const;
+
+/** An entry of `mcpServers`, as `onceward mcp config` prints it. */
+export type ServerEntry =
+  | { url: string; headers: Record<string, string> }
+  | { command: string; args: string[]; env?: any };
+
+export function entryFor(transport: (typeof transports)[number], url: string, token: string): ServerEntry {
+  if (transport === "HTTP") return { url, headers: { authorization: `Bearer ${token}` } };
+  const args = [packagePath("dist/cli/main.js"), "mcp", "stdio", "--url", url];
+  return { command: process.execPath, args, env: { ONCEWARD_AGENT_TOKEN: token } };
+}
+
+/** The official client of that protocol version. It has listed the tools, so it checks each result against its schema. */
+export async function connectAgent(entry: ServerEntry, version: (typeof versions)[number] = versions[0]) {
+  const isCurrent = version === versions[0];
+  const identity = { name: "test", version: "1" };
+  const client: any = isCurrent
+    ? new Client(identity, { versionNegotiation: { mode: { pin: version } } })
+    : new PreviousClient(identity);
+  const [Http, Stdio] = isCurrent
+    ? [StreamableHTTPClientTransport, StdioClientTransport]
+    : [PreviousHttp, PreviousStdio];
+  await client.connect(
+    "url" in entry ? new Http(new URL(entry.url), { requestInit: { headers: entry.headers } }) : new Stdio(entry),
+  );
+  const list = async (): Promise<any[]> => (await client.listTools()).tools;
+  await list();
+  return {
+    list,
+    names: async () => (await list()).map(({ name }) => name),
+    /** The structured result, with `isError` and all of the text. */
+    async call(name: string, given: object = {}): Promise<any> {
+      const { structuredContent, isError, content } = await client.callTool({ name, arguments: given });
+      return { ...structuredContent, isError, content, text: content.map(({ text }: any) => text).join("\n") };
+    },
+    close: (): Promise<void> => client.close(),
+  };
+}
+
+export type ConnectedAgent = Awaited<ReturnType<typeof connectAgent>>;
