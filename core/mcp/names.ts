@@ -10,12 +10,12 @@ export const statusToolName = "onceward-status";
 const markOf = (text: string): string => hash("sha256", text, "hex").slice(0, markChars);
 
 /**
- * A function of the action's id alone, so no other tool's coming or going renames this one. Dots become underscores
- * only where that can be read back. Any other name ends in `--` and a digest, as no plain one can.
+ * A function of the action's id alone, so no other tool's coming or going renames this one. A dot becomes two
+ * underscores, where that can be read back. Any other name ends in `--` and a digest, as no plain one can.
  */
 export function toolNameOf(actionId: string): string {
-  const plain = actionId.replaceAll(".", "_");
-  const isReversible = /^[a-z0-9]+(?:[.-][a-z0-9]+)*$/.test(actionId);
+  const plain = actionId.replaceAll(".", "__");
+  const isReversible = /^[a-z0-9]+(?:[._-][a-z0-9]+)*$/.test(actionId);
   if (isReversible && plain.length <= toolNameCharsMax && plain !== statusToolName) return plain;
   // The end of an id says the most about what it does.
   const stem = plain.replaceAll(/[^A-Za-z0-9_-]/g, "_").slice(-(toolNameCharsMax - markChars - 2));

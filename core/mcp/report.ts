@@ -85,7 +85,7 @@ function wordsFor(finding: Finding, called: Called | undefined): string | undefi
       return called && !lost ? undefined : `The call completed.${lost}`;
     }
     case "refused":
-      return `Refused: ${finding.reason}. This attempt started nothing.`;
+      return `Refused: ${finding.reason}.${called ? " This attempt started nothing." : ""}`;
     case "aborted":
       return `${earlier}The call ended without effect. If it is still wanted, call again${called?.readOnly ? "" : ` with ${newKey}`}.`;
     case "unknown":

@@ -30,7 +30,7 @@ describe("the MCP door, before a broker that never answers a call", () => {
   let url: string;
 
   const callText = (given: string) =>
-    `{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"mail_send","arguments":${given}}}`;
+    `{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{"name":"mail__send","arguments":${given}}}`;
   async function post(body: string, headers: object = {}) {
     const usual = {
       authorization: "Bearer good",
@@ -51,7 +51,7 @@ describe("the MCP door, before a broker that never answers a call", () => {
   for (const version of versions) {
     it(`reports doubt as doubt, and none of its cause, in ${version}`, async () => {
       const agent = await connectAgent(entryFor("HTTP", url, "good"), version);
-      const { outcome, isError, text } = await agent.call("mail_send");
+      const { outcome, isError, text } = await agent.call("mail__send");
       await agent.close();
       assert.deepEqual([outcome, isError, calls.length], ["no-answer", true, 1]);
       assert.match(text, /may have run\. Make exactly the same call again/);

@@ -30,7 +30,7 @@ describe("tool names", () => {
   });
 
   it("read as the action's id, and never take the status tool's", () => {
-    assert.equal(toolNameOf("crm.contact.create"), "crm_contact_create");
+    assert.equal(toolNameOf("crm.contact.create"), "crm__contact__create");
     assert.notEqual(toolNameOf(statusToolName), statusToolName);
   });
 
