@@ -1,6 +1,7 @@
 import { channel } from "node:diagnostics_channel";
 
 export type CrashPoint =
+  | "after-prepare"
   | "after-start"
   | "after-dispatch"
   | "after-outcome"

@@ -19,6 +19,9 @@ import type { Logger } from "./log.js";
 /** `behind`: the basis no longer holds, and nothing was read or written. */
 export type JournalFinding = Finding<CallRecord> | "behind";
 
+/** What only a claim with a mark can be told, in a finding's place. */
+export type MarkFault = "unreserved" | "unapproved" | "over-quota";
+
 /** The call that a transition is for. */
 export interface CallHandle {
   readonly basis: Basis;
@@ -40,13 +43,16 @@ type Item = { readonly basis: Basis } & (
   | { readonly transition: Transition; readonly claim?: undefined }
 );
 
-const findings = new Map<Verdict | undefined, JournalFinding>([
+const findings = new Map<Verdict | undefined, JournalFinding | MarkFault>([
   [Verdict.WRITTEN, "written"],
   [Verdict.ABSENT, "absent"],
   [Verdict.BEHIND, "behind"],
   [Verdict.BELOW_FLOOR, "below-floor"],
   [Verdict.NO_SLOT, "no-slot"],
   [Verdict.FULL, "full"],
+  [Verdict.UNRESERVED, "unreserved"],
+  [Verdict.UNAPPROVED, "unapproved"],
+  [Verdict.OVER_QUOTA, "over-quota"],
 ]);
 
 export const handleOf = ({ caller, capabilityId, recovery, invocationId, attempt }: CallRecord): CallHandle => ({
@@ -86,7 +92,7 @@ export function createJournalWriter(journal: Stub<typeof JournalService>, log: L
     return items.map(({ claim }) => {
       const finding = found[claim ? nextClaim++ : nextTransition++];
       if (!finding) throw new Error("the journal's answer lacks a verdict");
-      return finding;
+      return finding as JournalFinding;
     });
   }
 

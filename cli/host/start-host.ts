@@ -54,7 +54,7 @@ const starters: Readonly<Record<ServiceName, Start>> = {
   reconciler: async (context) => (await import("../../services/reconciler/index.js")).startReconciler(context),
   admission: async (context, { secrets = secretFromEnvironment }) =>
     (await import("../../services/admission/index.js")).startAdmission(context, secrets),
-  gateway: async () => ({ endpoints: [] }),
+  gateway: async (context) => (await import("../../services/gateway/index.js")).startGateway(context),
 };
 
 const internalServices: readonly ServiceName[] = ["journal", "reconciler"];

@@ -35,8 +35,16 @@ export function readCatalogue(value: Json): Result<Catalogue, Objection> {
 export const actionOf = ({ actions }: Catalogue, actionId: string): Action | undefined =>
   actions.find((action) => action.actionId === actionId);
 
+export interface Listing {
+  readonly catalogueVersion: string | null;
+  readonly catalogueDigest: string | null;
+  readonly activationAuthority: false;
+  readonly executionAuthority: false;
+  readonly entries: readonly Pick<Action, "actionId" | "version" | "digest" | "activationState">[];
+}
+
 /** Describes a catalogue, and grants nothing. */
-export const listCatalogue = (catalogue: Catalogue | undefined) => ({
+export const listCatalogue = (catalogue: Catalogue | undefined): Listing => ({
   catalogueVersion: catalogue?.version ?? null,
   catalogueDigest: catalogue?.digest ?? null,
   activationAuthority: false,

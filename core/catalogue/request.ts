@@ -1,6 +1,8 @@
 import type { JsonObject } from "../json/value.js";
 import { bindingsOf, type Entitlement } from "./consent.js";
+import { hexOfText } from "./digest.js";
 import { schemaVersionOf, type ExecutionRequest } from "./documents.js";
+import { isRequestId } from "./shapes.js";
 
 /** The members that every request of one workload for one action shares. */
 export type RequestTemplate = Omit<ExecutionRequest, "userIdentity" | "correlationId" | "requestId" | "request">;
@@ -23,3 +25,11 @@ export const requestFrom = (template: RequestTemplate, requestId: string, reques
   requestId,
   request,
 });
+
+/** Maps any string to one request id. One that fits stays readable, and no readable one looks like a hashed one. */
+export function toRequestId(callersId: string): string {
+  const readable = `request:${callersId}`;
+  if (!callersId.startsWith("h.") && isRequestId(readable)) return readable;
+  // Quoting keeps different lone surrogates apart, which UTF-8 would merge.
+  return `request:h.${hexOfText(JSON.stringify(callersId)).slice(0, 48)}`;
+}

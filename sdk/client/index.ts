@@ -1,6 +1,8 @@
 export { connect, type CallOptions, type Client, type ClientOptions, type StatusOptions } from "./client.js";
 export type { Capability, Description } from "./contracts.js";
 export { readCredentials, type Credentials } from "./credentials.js";
+export { connectGateway, type ActionOptions, type GatewayClient } from "./gateway.js";
+export type { ActionResult, AwaitingApproval, Denied, Receipted, Unanswered } from "./gateway-results.js";
 export { JsonText } from "./input.js";
 export type {
   CallResult,

@@ -22,6 +22,8 @@ export interface CallIdentity {
 export interface Call extends CallIdentity {
   /** Aborts at the deadline. */
   readonly signal: AbortSignal;
+  /** In an executor's commit: the response that was prepared. Changing it changes nothing. */
+  readonly prepared: Json | undefined;
   /** Uses a base capability, such as `http.request`. A rejection leaves it open whether the host acted. */
   host<Output = Json>(this: void, capability: string, input: unknown): Promise<Output>;
 }
@@ -86,6 +88,10 @@ export class ReceivedCall implements Call {
 
   get deadline(): Date {
     return new Date(this.#call.deadlineMs);
+  }
+
+  get prepared(): Json | undefined {
+    return this.#call.prepared ? (JSON.parse(this.#call.prepared) as Json) : undefined;
   }
 
   get signal(): AbortSignal {

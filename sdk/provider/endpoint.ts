@@ -43,6 +43,8 @@ export function providerEndpoint({
     access: {
       describe: ["admission", "reconciler", "gateway"],
       execute: ["admission"],
+      prepare: ["admission"],
+      commit: ["admission"],
       channel: ["admission"],
       fence: ["reconciler"],
       reconcile: ["reconciler"],
@@ -51,6 +53,8 @@ export function providerEndpoint({
     handlers: {
       describe: () => describe(routes, withhold),
       execute: async (request) => ({ reply: await runner.run(...partsOf(request)) }),
+      prepare: (request) => runner.prepare(...partsOf(request)),
+      commit: async (request) => ({ reply: await runner.run(...partsOf(request)) }),
       channel: (requests) =>
         answerStream({
           requests,

@@ -28,6 +28,10 @@ export interface CompensationInput {
 export interface CapabilityHandlers {
   /** Leave it out for a capability that the package has dropped, whose calls may still need the others. */
   readonly execute?: Handler;
+  /** Makes the capability an executor, with `commit` in place of `execute`. Gives the response, and has no effect. */
+  readonly prepare?: Handler;
+  /** Makes the effect, perhaps on another replica. The call's output is `call.prepared`, whatever this returns. */
+  readonly commit?: Handler;
   /** By the name of the ephemeral effect. */
   readonly dispose?: Readonly<Record<string, Disposer>>;
   /** By the name of the operation. */

@@ -1,10 +1,12 @@
 import { parseCapabilityId } from "../../core/identity/capability-id.js";
 import type { Capability, PackageSummary } from "../../core/package/summary.js";
 import { fail, ok, type Result } from "../../core/result.js";
-import type { Coverage, Disposer, Handler, Handlers, Records } from "./handlers.js";
+import type { CapabilityHandlers, Coverage, Disposer, Handler, Handlers, Records } from "./handlers.js";
 
 export interface Route {
   readonly execute: Handler | undefined;
+  /** With it, `execute` is the commit. */
+  readonly prepare: Handler | undefined;
   readonly dispose: ReadonlyMap<string, Disposer>;
   readonly compensate: ReadonlyMap<string, Handler>;
 }
@@ -48,8 +50,14 @@ export function planRoutes(summary: PackageSummary, handlers: Handlers, ledger?:
 }
 
 function toRoute(given: Handlers[string] | undefined): Route {
-  const { execute, dispose = {}, compensate = {} } = typeof given === "function" ? { execute: given } : (given ?? {});
-  return { execute, dispose: new Map(Object.entries(dispose)), compensate: new Map(Object.entries(compensate)) };
+  const handlers: CapabilityHandlers = typeof given === "function" ? { execute: given } : (given ?? {});
+  const { execute, prepare, commit, dispose = {}, compensate = {} } = handlers;
+  return {
+    execute: prepare ? commit : execute,
+    prepare,
+    dispose: new Map(Object.entries(dispose)),
+    compensate: new Map(Object.entries(compensate)),
+  };
 }
 
 /** A process is each component that it has a handler for. With no such handler, it is told of all that are missing. */
@@ -59,12 +67,13 @@ function ownCapabilities({ capabilities }: PackageSummary, named: ReadonlyMap<st
   return components.size === 0 ? onChannel : onChannel.filter(({ componentId }) => components.has(componentId));
 }
 
-function faultsOf({ name, effects }: Capability, { execute, dispose, compensate }: Route): string[] {
+function faultsOf({ name, effects }: Capability, { execute, prepare, dispose, compensate }: Route): string[] {
   const faults: string[] = [];
   const need = (given: unknown, lack: string, remedy: string): void => {
     if (typeof given !== "function") faults.push(`${name} has ${lack}; add { "${name}": ${remedy} }`);
   };
-  need(execute, "no handler", "async (input, call) => output");
+  if (prepare) need(execute, "no commit", "{ prepare, commit: async (input, call) => {} }");
+  else need(execute, "no handler", "async (input, call) => output");
   for (const [ref, effect] of Object.entries(effects)) {
     if (effect.class === "ephemeral-revertible") {
       need(dispose.get(ref), `no disposer for ${ref}`, `{ execute, dispose: { "${ref}": async (call) => {} } }`);

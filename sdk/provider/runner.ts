@@ -48,7 +48,11 @@ export class Runner {
       const handler = context.operation === "" ? current : this.#compensation(context);
       if (!handler) throw new Error("not run: this provider was not built with that contract or operation");
       if (!(Date.now() < sent.deadlineMs)) throw new Error("not run: the call arrived after its deadline");
-      return { tag: sent.tag, output: outputText(await handle(handler, sent, call)), failure: "" };
+      const prepare = context.operation === "" ? offer?.route.prepare : undefined;
+      // Called outside the gateway, an executor takes both of its steps at once.
+      if (prepare && !sent.prepared) sent.prepared = outputText(await handle(prepare, sent, call));
+      const output = await handle(handler, sent, call);
+      return { tag: sent.tag, output: sent.prepared || outputText(output), failure: "" };
     } catch (error) {
       this.#report(error, call);
       return { tag: sent.tag, output: "", failure: failureText(error) };
@@ -56,6 +60,22 @@ export class Runner {
       call.finish();
       if (holdsResources) this.#holdingResources.delete(call.key);
       if (--this.#running === 0) this.#onIdle?.();
+    }
+  }
+
+  /** Never rejects. With neither a response nor a failure, nothing was prepared. */
+  async prepare(context: wire.CallContext, sent: wire.Call): Promise<{ response?: string; failure?: string }> {
+    const call = new ReceivedCall(this.#host, context, sent);
+    const offer = this.#routes.offered.get(context.capabilityId);
+    const prepare = offer?.capability.contract.digest === context.contractDigest ? offer.route.prepare : undefined;
+    try {
+      const response = await prepare?.(JSON.parse(sent.input), call);
+      return response === undefined || response === null ? {} : { response: outputText(response) };
+    } catch (error) {
+      this.#report(error, call);
+      return { failure: failureText(error) };
+    } finally {
+      call.finish();
     }
   }
 

@@ -6,7 +6,7 @@ import { answerOf } from "../../core/invocation/replay.js";
 import { judgeReply, type Happening } from "../../core/invocation/reply.js";
 import type { CanonicalJson } from "../../core/json/parse.js";
 import type { RecoveryClass } from "../../core/package/effects.js";
-import type { Result } from "../../core/result.js";
+import { ok, type Result } from "../../core/result.js";
 import type { CapabilityFiles } from "../../platform/capability-files.js";
 import { crashPoint } from "../../platform/crash-point.js";
 import type { JournalFinding } from "../../platform/journal-writer.js";
@@ -25,6 +25,10 @@ export interface Started {
   readonly input: CanonicalJson;
   readonly contract: Pick<CapabilityFiles["contract"], "checkOutput">;
   readonly flow: CapabilityFiles["flow"];
+  /** Makes the dispatch an executor's commit. This is then the output, whatever the reply holds. */
+  readonly prepared?: string;
+  /** Where a catalogue allows less than the capability does. */
+  readonly responseBytesMax?: number;
 }
 
 const overdue: Happening = { event: "no-outcome", note: "the deadline passed with no reply" };
@@ -32,9 +36,10 @@ const overdue: Happening = { event: "no-outcome", note: "the deadline passed wit
 /** Dispatches once, and answers when the outcome is stored. */
 export async function dispatch(replica: Replica, started: Started): Promise<RecordedAnswer> {
   crashPoint("after-start");
-  const { permit, claim, contract } = started;
+  const { permit, claim, contract, prepared } = started;
+  const { responseBytesMax = permit.entry.capability.budget.responseBytesMax } = started;
   const judge = (reply: Result<string>): Happening =>
-    judgeReply(reply, contract, permit.entry.capability.budget.responseBytesMax);
+    judgeReply(prepared && reply.ok ? ok(prepared) : reply, contract, responseBytesMax);
 
   const reply = replica.tracer
     ? inSpan(
@@ -74,7 +79,7 @@ function execute(replica: Replica, started: Started, traceparent: string): Promi
   const { permit, claim, input, flow } = started;
   if (flow) return replica.runFlow(flow, runningCall(started), input.value, () => leaveReceipt(replica, started));
   const { invocationId, requestDigest, deadlineMs } = claim;
-  const call = create(CallSchema, { invocationId, requestDigest, deadlineMs, input: input.text, traceparent });
+  const call = create(CallSchema, { invocationId, requestDigest, deadlineMs, input: input.text, traceparent, prepared: started.prepared });
   return replica.providers.execute(permit.entry, { context: permit.context, call });
 }
 

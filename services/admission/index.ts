@@ -8,10 +8,12 @@ import { providerDialler } from "../../platform/providers/dial.js";
 import { VerificationCache } from "../../platform/redis/verification-cache.js";
 import { repeat } from "../../platform/repeat.js";
 import type { RunningService, ServiceContext } from "../../platform/service.js";
+import { Workload } from "../../platform/workload.js";
 import { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import { ReconcilerService } from "../../wire/gen/onceward/v1/reconciler_pb.js";
 import { createBaseCapabilities } from "./base/capabilities.js";
+import { brokerage } from "./brokerage.js";
 import { documentDoor } from "./document-door.js";
 import { runFlow } from "./flow-provider.js";
 import { createFlowRunner } from "./flow/runner.js";
@@ -22,7 +24,6 @@ import { Providers } from "./providers.js";
 import { Refuser } from "./refuser.js";
 import type { Replica } from "./replica.js";
 import { rpcDoor } from "./rpc-door.js";
-import { Workload } from "./workload.js";
 
 const reportIntervalMs = 500;
 
@@ -94,7 +95,7 @@ export async function startAdmission(context: ServiceContext, secrets: SecretSou
   await leasing.succeeded;
 
   return {
-    endpoints: [rpcDoor(replica)],
+    endpoints: [rpcDoor(replica), brokerage(replica)],
     documents: documentDoor(replica),
     whyUnready: () => (leasing.isFailing() ? "the journal does not answer" : undefined),
     drain: () => replica.workload.drain(config.drainMs),

@@ -1,17 +1,23 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkModuleReport } from "../../core/authority/graph.js";
 import type { OverlayEntry } from "../../core/authority/snapshot.js";
+import type { PrepareResult } from "../../core/catalogue/steps.js";
 import { fail, ok, type Result } from "../../core/result.js";
 import { SharedTable } from "../../wire/batcher.js";
 import { ProviderService, type Call, type CallContext, type Reply } from "../../wire/gen/onceward/v1/provider_pb.js";
 import { CallStream, type Tagged } from "../../wire/rpc/call-stream.js";
 import type { Connection } from "../../wire/rpc/dial.js";
 import type { Stub } from "../../wire/rpc/endpoint.js";
-import { messageOf } from "../../wire/rpc/error.js";
+import { messageOf, NoAnswerError } from "../../wire/rpc/error.js";
 
 export interface Dispatch {
   readonly context: CallContext;
   readonly call: Call;
+}
+
+export interface Prepared {
+  readonly result: PrepareResult;
+  readonly response?: string;
 }
 
 interface Session {
@@ -86,11 +92,30 @@ export class ProviderChannel {
       const giveUpAtMs = deadlineMs + lateReplyMs;
       const sent = session.stream
         ? session.stream.send(dispatch, giveUpAtMs)
-        : session.stub.execute(dispatch, { timeoutMs: giveUpAtMs - Date.now() }).then(({ reply }) => reply);
+        : session.stub[dispatch.call.prepared ? "commit" : "execute"](dispatch, {
+            timeoutMs: giveUpAtMs - Date.now(),
+          }).then(({ reply }) => reply);
       const reply = await sent;
       return reply?.output ? ok(reply.output) : fail(`the provider gave no outcome: ${reply?.failure ?? ""}`);
     } catch (error) {
       return fail(`no reply came: ${messageOf(error)}`);
+    }
+  }
+
+  /** Asks an executor for the call's response. Nothing has started, so any failure is only a denial. */
+  async prepareResponse(dispatch: Dispatch): Promise<Prepared> {
+    const session = this.#live();
+    if (!session) return { result: "unavailable" };
+    try {
+      const { response, failure } = await session.stub.prepare(dispatch, {
+        timeoutMs: dispatch.call.deadlineMs - Date.now(),
+      });
+      return { result: response ? "prepared" : failure ? "threw" : "malformed", response };
+    } catch (error) {
+      const code = error instanceof NoAnswerError ? error.code : undefined;
+      return {
+        result: code === "unimplemented" ? "malformed" : code === "deadline-exceeded" ? "threw" : "unavailable",
+      };
     }
   }
 

@@ -3,7 +3,7 @@ import type { ComponentBinding, OverlayEntry } from "../../core/authority/snapsh
 import { fail, type Result } from "../../core/result.js";
 import type { AuthorityWatch } from "../../platform/authority-watch.js";
 import { bindingName, bindingOf, type DialProvider } from "../../platform/providers/dial.js";
-import { ProviderChannel, type Dispatch } from "./provider-channel.js";
+import { ProviderChannel, type Dispatch, type Prepared } from "./provider-channel.js";
 
 /** The channels to providers, each opened when it is first needed. */
 export class Providers {
@@ -36,6 +36,10 @@ export class Providers {
   execute(entry: OverlayEntry, dispatch: Dispatch): Promise<Result<string>> {
     const channel = this.#channelOf(entry);
     return channel ? channel.execute(entry, dispatch) : Promise.resolve(fail("not sent: the host is in safe mode"));
+  }
+
+  async prepareResponse(entry: OverlayEntry, dispatch: Dispatch): Promise<Prepared> {
+    return this.#channelOf(entry)?.prepareResponse(dispatch) ?? { result: "unavailable" };
   }
 
   close(): void {

@@ -13,7 +13,7 @@ import type { VerifyPassport } from "./passports.js";
 import type { Permits } from "./permits.js";
 import type { Providers } from "./providers.js";
 import type { Refuser } from "./refuser.js";
-import type { Workload } from "./workload.js";
+import type { Workload } from "../../platform/workload.js";
 import type { OverlayEntry } from "../../core/authority/snapshot.js";
 import type { Flow } from "../../core/flow/document.js";
 import type { Json } from "../../core/json/value.js";

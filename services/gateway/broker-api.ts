@@ -65,6 +65,6 @@ export interface AgentBroker {
   listActions(agent: Agent): Promise<readonly OfferedAction[]>;
   /** Decides and executes. */
   call(agent: Agent, call: AgentCall): Promise<CallAnswer>;
-  /** Runs nothing. Undefined when the agent's tenant has no such request. */
+  /** Runs nothing. Undefined when the agent has no such request. */
   read(agent: Agent, which: { readonly requestId: string } | { readonly key: string }): Promise<CallAnswer | undefined>;
 }

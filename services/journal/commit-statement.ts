@@ -17,11 +17,14 @@ export type JournalLimits = Pick<
   "resultRetentionMs" | "resultSizeMaxBytes" | "resultBudgetBytes" | "recordsMax" | "recordBudgetBytes" | "clockSkewMs"
 >;
 
-const parameterCount = 38;
+export const commitParameters = Array.from({ length: 38 }, (_, at) => `$${at + 1}`);
+
+/** The one that holds the claims' attempts. */
+export const attemptsParameter = "$20";
 
 export const commitStatement: Statement = {
   name: "journal.commit_batch",
-  text: `SELECT journal.commit_batch(${Array.from({ length: parameterCount }, (_, at) => `$${at + 1}`).join()}) AS result`,
+  text: `SELECT journal.commit_batch(${commitParameters.join()}) AS result`,
 };
 
 /** The arguments of `journal.commit_batch`, in its order. */

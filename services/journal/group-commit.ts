@@ -13,6 +13,7 @@ import {
 } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import { commitArguments, commitStatement, type Batch, type JournalLimits } from "./commit-statement.js";
+import { markArguments, markedCommitStatement, markFaults } from "./marks.js";
 
 const verdicts = {
   recorded: Verdict.RECORDED,
@@ -30,6 +31,12 @@ interface CommitResult {
   readonly unstarted: readonly (Row & { readonly verdict: keyof typeof verdicts })[] | null;
   readonly moved: readonly number[];
   readonly unmoved: readonly Row[] | null;
+}
+
+interface CommitRow {
+  readonly result: CommitResult;
+  /** For a batch with marks: the attempts as they were screened. */
+  readonly attempts?: readonly number[];
 }
 
 /** A verdict, or the record that stood in the way. */
@@ -55,14 +62,14 @@ export function createGroupCommit(
   now: () => number,
   observe?: (items: number, startedAtMs: number) => void,
 ): (request: CommitRequest) => Promise<Committed> {
-  async function execute(batch: Batch): Promise<CommitResult> {
+  async function execute(batch: Batch): Promise<CommitRow> {
     for (let tries = 1; ; tries++) {
       try {
-        const rows = await database.query<{ result: CommitResult }>(
-          commitStatement,
-          commitArguments(batch, limits, now()),
-        );
-        return (rows[0] as { result: CommitResult }).result;
+        const values = commitArguments(batch, limits, now());
+        const rows = await (batch.claims.some(({ claim }) => claim.mark)
+          ? database.query<CommitRow>(markedCommitStatement, [...values, ...markArguments(batch)])
+          : database.query<CommitRow>(commitStatement, values));
+        return rows[0] as CommitRow;
       } catch (error) {
         if (tries === triesMax || !rolledBackByRival.has(sqlState(error) ?? "")) throw error;
       }
@@ -110,12 +117,14 @@ function toBatch({ bases, claims, transitions }: CommitRequest): Batch {
   };
 }
 
-function toFindings(batch: Batch, { started, unstarted, moved, unmoved }: CommitResult): Findings {
+function toFindings(batch: Batch, { result, attempts }: CommitRow): Findings {
+  const { started, unstarted, moved, unmoved } = result;
   const claims: Finding[] = batch.claims.map(() => Verdict.UNSPECIFIED);
   const transitions: Finding[] = batch.transitions.map(() => Verdict.ABSENT);
   for (const n of started) claims[n - 1] = Verdict.WRITTEN;
   for (const row of unstarted ?? []) {
-    claims[row.n - 1] = row.verdict === "recorded" ? create(CallRecordSchema, row) : verdicts[row.verdict];
+    const fault = row.verdict === "behind" ? undefined : markFaults.get(attempts?.[row.n - 1]);
+    claims[row.n - 1] = row.verdict === "recorded" ? create(CallRecordSchema, row) : (fault ?? verdicts[row.verdict]);
   }
   for (const n of moved) transitions[n - 1] = Verdict.WRITTEN;
   for (const row of unmoved ?? []) transitions[row.n - 1] = create(CallRecordSchema, row);

@@ -12,11 +12,12 @@ import type { JournalLimits } from "./commit-statement.js";
 import { createGroupCommit } from "./group-commit.js";
 import { createInspection, readHealth, recordRefusals } from "./inspection.js";
 import * as store from "./recovery-store.js";
+import { cleanUpRequests, createRequestStore, type EvidenceLimits } from "./request-store.js";
 import { commitObserver, reportHealth, traceCommit } from "./telemetry.js";
 
 export interface JournalOptions {
   readonly database: Database;
-  readonly limits: JournalLimits;
+  readonly limits: JournalLimits & EvidenceLimits;
   readonly now: () => number;
   readonly meter?: Meter | undefined;
   readonly tracer?: Tracer | undefined;
@@ -37,7 +38,7 @@ export function createJournal({ database, limits, now, meter, tracer }: JournalO
     service: JournalService,
     access: {
       commit: ["admission", "reconciler", "lifecycle"],
-      renewLease: ["admission"],
+      renewLease: ["admission", "gateway"],
       findAbandoned: ["reconciler"],
       claimAttempts: ["reconciler"],
       reschedule: ["reconciler", "lifecycle"],
@@ -70,7 +71,7 @@ export function createJournal({ database, limits, now, meter, tracer }: JournalO
           limits.resultBudgetBytes,
           cleanupBatch,
         ]);
-        return { more: pass?.more };
+        return { more: (await cleanUpRequests(database, limits, now())) || pass?.more };
       },
       recordRefusals: ({ refusals }) => done(recordRefusals(database, refusals)),
       clearDegraded: ({ capabilityIds }) => done(store.clearDegraded(database, capabilityIds)),
@@ -93,5 +94,5 @@ export async function startJournal({
   await migrateJournal(database);
   const { journal, inspection } = createJournal({ database, limits: config, now, meter, tracer });
   if (meter) reportHealth(meter, () => readHealth(database, config), now);
-  return { endpoints: [journal, inspection] };
+  return { endpoints: [journal, inspection, createRequestStore(database, now)] };
 }

@@ -10,6 +10,7 @@ import { packagePath } from "../../platform/package-path.js";
 import type { RunningService, ServiceContext } from "../../platform/service.js";
 import { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb.js";
 import { LifecycleService, type GetPackageRequest } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import { RequestStoreService } from "../../wire/gen/onceward/v1/requests_pb.js";
 import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import { AuthorityLog, type AuthorityOptions } from "./authority-log.js";
@@ -18,6 +19,7 @@ import { guardedInspection } from "./inspection.js";
 import { authorityReadings } from "./metrics.js";
 import { readBundle, readChanges, readEntries } from "./store.js";
 import { submit } from "./submit.js";
+import { tenancyEndpoint } from "./tenancy.js";
 import { viewHandlers } from "./views.js";
 
 export interface LifecycleOptions extends AuthorityOptions {
@@ -76,9 +78,17 @@ export async function createLifecycle(options: LifecycleOptions): Promise<Lifecy
 
 export async function startLifecycle(context: ServiceContext, genesis: Genesis): Promise<RunningService> {
   const prepareSequel = new CallActs(context).prepare;
-  const lifecycle = await createLifecycle({ ...context, database: await context.database(), genesis, prepareSequel });
-  context.meter?.collect(async () => authorityReadings(await lifecycle.authority.current(), context.now()));
-  return { endpoints: [lifecycle, guardedInspection(lifecycle.authority, context.stub("journal", InspectionService))] };
+  const database = await context.database();
+  const lifecycle = await createLifecycle({ ...context, database, genesis, prepareSequel });
+  const { authority } = lifecycle;
+  context.meter?.collect(async () => authorityReadings(await authority.current(), context.now()));
+  const tenancy = tenancyEndpoint({
+    authority,
+    database,
+    store: context.stub("journal", RequestStoreService),
+    now: context.now,
+  });
+  return { endpoints: [lifecycle, tenancy, guardedInspection(authority, context.stub("journal", InspectionService))] };
 }
 
 async function begin(authority: AuthorityLog, genesis: Genesis): Promise<void> {

@@ -59,7 +59,7 @@ const transactional =
     const output = await transact(timeLeftMs(call), async (sql) => {
       const stored = await begin(sql, call);
       if (stored !== undefined) return stored;
-      const text = outputText(await effect(input, sql, call));
+      const text = storedText(call, await effect(input, sql, call));
       await commitEntry(sql, call, text);
       return text;
     });
@@ -73,7 +73,7 @@ const external =
     if (stored !== undefined) return JSON.parse(stored) as unknown;
     checkDeadline(call);
     const output = await effect(input, call);
-    const text = outputText(output);
+    const text = storedText(call, output);
     // The effect has happened, so the host gets its output whether or not the ledger does.
     await transact(outputWriteMsMax, (sql) => commitEntry(sql, call, text)).catch((error) => report(error, call));
     return output;
@@ -90,6 +90,8 @@ async function begin(sql: Sql, call: Call): Promise<string | undefined> {
   if (entry?.output !== undefined) return entry.output;
   throw new Error(entry?.state === "abandoned" ? "not run: the call was fenced" : "not run again: the call has begun");
 }
+
+const storedText = ({ prepared }: Call, output: unknown): string => outputText(prepared ?? output);
 
 const timeLeftMs = ({ deadline }: Call): number => Math.max(1, deadline.getTime() - Date.now());
 

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file onceward/v1/journal.proto.
  */
 export const file_onceward_v1_journal: GenFile = /*@__PURE__*/
-  fileDesc("ChlvbmNld2FyZC92MS9qb3VybmFsLnByb3RvEgtvbmNld2FyZC52MSLHAQoFQmFzaXMSEAoIcG9zaXRpb24YASABKA0SDAoEaGFzaBgCIAEoCRIWCg52YWxpZF91bnRpbF9tcxgDIAEoARIOCgZjYWxsZXIYBCABKAkSFQoNY2FwYWJpbGl0eV9pZBgFIAEoCRISCgphY3RpdmF0aW9uGAYgASgNEhAKCHJlY292ZXJ5GAcgASgJEhcKD2NvbmN1cnJlbmN5X21heBgIIAEoDRINCgVvd25lchgJIAEoCRIRCglvcGVyYXRpb24YCiABKAki+wEKBUNsYWltEg0KBWJhc2lzGAEgASgNEhUKDWludm9jYXRpb25faWQYAiABKAkSFgoOcmVxdWVzdF9kaWdlc3QYAyABKAkSDwoHYXR0ZW1wdBgEIAEoARIOCgZyZXNlbnQYBSABKAgSEQoJaXNzdWVkX2F0GAYgASgJEhAKCGRlYWRsaW5lGAcgASgJEhQKDGlzc3VlZF9hdF9tcxgIIAEoARITCgtkZWFkbGluZV9tcxgJIAEoARIaChJwcm90ZWN0ZWRfdW50aWxfbXMYCiABKAESEgoKa2VwdF9pbnB1dBgLIAEoCRITCgt0cmFjZXBhcmVudBgPIAEoCSKcAQoKVHJhbnNpdGlvbhINCgViYXNpcxgBIAEoDRIVCg1pbnZvY2F0aW9uX2lkGAIgASgJEg8KB2F0dGVtcHQYAyABKAESDQoFZXZlbnQYBCABKAkSDgoGb3V0cHV0GAUgASgJEhUKDW91dHB1dF9kaWdlc3QYBiABKAkSDAoEbm90ZRgHIAEoCRITCgt0cmFjZXBhcmVudBgPIAEoCSKEAQoNQ29tbWl0UmVxdWVzdBIhCgViYXNlcxgBIAMoCzISLm9uY2V3YXJkLnYxLkJhc2lzEiIKBmNsYWltcxgCIAMoCzISLm9uY2V3YXJkLnYxLkNsYWltEiwKC3RyYW5zaXRpb25zGAMgAygLMhcub25jZXdhcmQudjEuVHJhbnNpdGlvbiLPAgoKQ2FsbFJlY29yZBIOCgZjYWxsZXIYASABKAkSFQoNaW52b2NhdGlvbl9pZBgCIAEoCRIWCg5yZXF1ZXN0X2RpZ2VzdBgDIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAQgASgJEhIKCmFjdGl2YXRpb24YBSABKA0SEAoIcmVjb3ZlcnkYBiABKAkSEQoJb3BlcmF0aW9uGAcgASgJEg8KB2F0dGVtcHQYCCABKAESDQoFc3RhdGUYCSABKAkSDQoFY2F1c2UYCiABKAkSEQoJaXNzdWVkX2F0GAsgASgJEhAKCGRlYWRsaW5lGAwgASgJEhMKC2RlYWRsaW5lX21zGA0gASgBEg4KBm91dHB1dBgOIAEoCRIVCg1vdXRwdXRfZGlnZXN0GA8gASgJEhIKCmtlcHRfaW5wdXQYECABKAkSDgoGZmVuY2VkGBEgASgIImIKDkNvbW1pdFJlc3BvbnNlEiYKCHZlcmRpY3RzGAEgAygOMhQub25jZXdhcmQudjEuVmVyZGljdBIoCgdyZWNvcmRzGAIgAygLMhcub25jZXdhcmQudjEuQ2FsbFJlY29yZCI0ChFSZW5ld0xlYXNlUmVxdWVzdBINCgVvd25lchgBIAEoCRIQCghsZWFzZV9tcxgCIAEoDSIUChJSZW5ld0xlYXNlUmVzcG9uc2UiFgoURmluZEFiYW5kb25lZFJlcXVlc3QiQQoVRmluZEFiYW5kb25lZFJlc3BvbnNlEigKB3JlY29yZHMYASADKAsyFy5vbmNld2FyZC52MS5DYWxsUmVjb3JkIiUKFENsYWltQXR0ZW1wdHNSZXF1ZXN0Eg0KBWxpbWl0GAEgASgNIkEKFUNsYWltQXR0ZW1wdHNSZXNwb25zZRIoCgdyZWNvcmRzGAEgAygLMhcub25jZXdhcmQudjEuQ2FsbFJlY29yZCIwCgdDYWxsS2V5Eg4KBmNhbGxlchgBIAEoCRIVCg1pbnZvY2F0aW9uX2lkGAIgASgJIsQBChFSZXNjaGVkdWxlUmVxdWVzdBITCgthY3RpdmF0aW9ucxgBIAMoDRIlCgdyZXN0YXJ0GAIgAygLMhQub25jZXdhcmQudjEuQ2FsbEtleRImCghlc2NhbGF0ZRgDIAMoCzIULm9uY2V3YXJkLnYxLkNhbGxLZXkSIwoFZGVmZXIYBCADKAsyFC5vbmNld2FyZC52MS5DYWxsS2V5EhYKDmRlZmVyX3VudGlsX21zGAUgASgBEg4KBmhhc3RlbhgGIAMoDSIUChJSZXNjaGVkdWxlUmVzcG9uc2UiIgogRmluZFVucmVzb2x2ZWRBY3RpdmF0aW9uc1JlcXVlc3QiOAohRmluZFVucmVzb2x2ZWRBY3RpdmF0aW9uc1Jlc3BvbnNlEhMKC2FjdGl2YXRpb25zGAEgAygNInEKDkFkZE5vdGVSZXF1ZXN0EiEKA2tleRgBIAEoCzIULm9uY2V3YXJkLnYxLkNhbGxLZXkSDAoEa2luZBgCIAEoCRIMCgRub3RlGAMgASgJEg4KBmZlbmNlZBgEIAEoCBIQCghkZWdyYWRlcxgFIAEoCCIRCg9BZGROb3RlUmVzcG9uc2UiNwoRR2V0UmVjb3Jkc1JlcXVlc3QSIgoEa2V5cxgBIAMoCzIULm9uY2V3YXJkLnYxLkNhbGxLZXkiPgoSR2V0UmVjb3Jkc1Jlc3BvbnNlEigKB3JlY29yZHMYASADKAsyFy5vbmNld2FyZC52MS5DYWxsUmVjb3JkIhAKDkNsZWFuVXBSZXF1ZXN0Ih8KD0NsZWFuVXBSZXNwb25zZRIMCgRtb3JlGAEgASgIIokBCg1SZWZ1c2FsUmVjb3JkEg0KBWF0X21zGAEgASgBEg4KBmNhbGxlchgCIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAMgASgJEhUKDWludm9jYXRpb25faWQYBCABKAkSDAoEY29kZRgFIAEoCRIOCgZkZXRhaWwYBiABKAkSDQoFY291bnQYByABKA0iRQoVUmVjb3JkUmVmdXNhbHNSZXF1ZXN0EiwKCHJlZnVzYWxzGAEgAygLMhoub25jZXdhcmQudjEuUmVmdXNhbFJlY29yZCIYChZSZWNvcmRSZWZ1c2Fsc1Jlc3BvbnNlIi4KFENsZWFyRGVncmFkZWRSZXF1ZXN0EhYKDmNhcGFiaWxpdHlfaWRzGAEgAygJIhcKFUNsZWFyRGVncmFkZWRSZXNwb25zZSq1AQoHVmVyZGljdBIXChNWRVJESUNUX1VOU1BFQ0lGSUVEEAASEwoPVkVSRElDVF9XUklUVEVOEAESFAoQVkVSRElDVF9SRUNPUkRFRBACEhIKDlZFUkRJQ1RfQUJTRU5UEAMSEgoOVkVSRElDVF9CRUhJTkQQBBIXChNWRVJESUNUX0JFTE9XX0ZMT09SEAUSEwoPVkVSRElDVF9OT19TTE9UEAYSEAoMVkVSRElDVF9GVUxMEAcyqwcKDkpvdXJuYWxTZXJ2aWNlEkEKBkNvbW1pdBIaLm9uY2V3YXJkLnYxLkNvbW1pdFJlcXVlc3QaGy5vbmNld2FyZC52MS5Db21taXRSZXNwb25zZRJNCgpSZW5ld0xlYXNlEh4ub25jZXdhcmQudjEuUmVuZXdMZWFzZVJlcXVlc3QaHy5vbmNld2FyZC52MS5SZW5ld0xlYXNlUmVzcG9uc2USVgoNRmluZEFiYW5kb25lZBIhLm9uY2V3YXJkLnYxLkZpbmRBYmFuZG9uZWRSZXF1ZXN0GiIub25jZXdhcmQudjEuRmluZEFiYW5kb25lZFJlc3BvbnNlElYKDUNsYWltQXR0ZW1wdHMSIS5vbmNld2FyZC52MS5DbGFpbUF0dGVtcHRzUmVxdWVzdBoiLm9uY2V3YXJkLnYxLkNsYWltQXR0ZW1wdHNSZXNwb25zZRJNCgpSZXNjaGVkdWxlEh4ub25jZXdhcmQudjEuUmVzY2hlZHVsZVJlcXVlc3QaHy5vbmNld2FyZC52MS5SZXNjaGVkdWxlUmVzcG9uc2USegoZRmluZFVucmVzb2x2ZWRBY3RpdmF0aW9ucxItLm9uY2V3YXJkLnYxLkZpbmRVbnJlc29sdmVkQWN0aXZhdGlvbnNSZXF1ZXN0Gi4ub25jZXdhcmQudjEuRmluZFVucmVzb2x2ZWRBY3RpdmF0aW9uc1Jlc3BvbnNlEkQKB0FkZE5vdGUSGy5vbmNld2FyZC52MS5BZGROb3RlUmVxdWVzdBocLm9uY2V3YXJkLnYxLkFkZE5vdGVSZXNwb25zZRJNCgpHZXRSZWNvcmRzEh4ub25jZXdhcmQudjEuR2V0UmVjb3Jkc1JlcXVlc3QaHy5vbmNld2FyZC52MS5HZXRSZWNvcmRzUmVzcG9uc2USRAoHQ2xlYW5VcBIbLm9uY2V3YXJkLnYxLkNsZWFuVXBSZXF1ZXN0Ghwub25jZXdhcmQudjEuQ2xlYW5VcFJlc3BvbnNlElkKDlJlY29yZFJlZnVzYWxzEiIub25jZXdhcmQudjEuUmVjb3JkUmVmdXNhbHNSZXF1ZXN0GiMub25jZXdhcmQudjEuUmVjb3JkUmVmdXNhbHNSZXNwb25zZRJWCg1DbGVhckRlZ3JhZGVkEiEub25jZXdhcmQudjEuQ2xlYXJEZWdyYWRlZFJlcXVlc3QaIi5vbmNld2FyZC52MS5DbGVhckRlZ3JhZGVkUmVzcG9uc2ViBnByb3RvMw");
+  fileDesc("ChlvbmNld2FyZC92MS9qb3VybmFsLnByb3RvEgtvbmNld2FyZC52MSLHAQoFQmFzaXMSEAoIcG9zaXRpb24YASABKA0SDAoEaGFzaBgCIAEoCRIWCg52YWxpZF91bnRpbF9tcxgDIAEoARIOCgZjYWxsZXIYBCABKAkSFQoNY2FwYWJpbGl0eV9pZBgFIAEoCRISCgphY3RpdmF0aW9uGAYgASgNEhAKCHJlY292ZXJ5GAcgASgJEhcKD2NvbmN1cnJlbmN5X21heBgIIAEoDRINCgVvd25lchgJIAEoCRIRCglvcGVyYXRpb24YCiABKAkinAIKBUNsYWltEg0KBWJhc2lzGAEgASgNEhUKDWludm9jYXRpb25faWQYAiABKAkSFgoOcmVxdWVzdF9kaWdlc3QYAyABKAkSDwoHYXR0ZW1wdBgEIAEoARIOCgZyZXNlbnQYBSABKAgSEQoJaXNzdWVkX2F0GAYgASgJEhAKCGRlYWRsaW5lGAcgASgJEhQKDGlzc3VlZF9hdF9tcxgIIAEoARITCgtkZWFkbGluZV9tcxgJIAEoARIaChJwcm90ZWN0ZWRfdW50aWxfbXMYCiABKAESEgoKa2VwdF9pbnB1dBgLIAEoCRITCgt0cmFjZXBhcmVudBgPIAEoCRIfCgRtYXJrGAwgASgLMhEub25jZXdhcmQudjEuTWFyayJ6CgRNYXJrEhMKC3Jlc2VydmF0aW9uGAEgASgJEhAKCGFwcHJvdmFsGAIgASgJEg0KBXF1b3RhGAMgASgJEhMKC3F1b3RhX2NhbGxzGAQgASgNEhcKD3F1b3RhX3BlcmlvZF9tcxgFIAEoARIOCgZlY2hvZXMYBiABKAkinAEKClRyYW5zaXRpb24SDQoFYmFzaXMYASABKA0SFQoNaW52b2NhdGlvbl9pZBgCIAEoCRIPCgdhdHRlbXB0GAMgASgBEg0KBWV2ZW50GAQgASgJEg4KBm91dHB1dBgFIAEoCRIVCg1vdXRwdXRfZGlnZXN0GAYgASgJEgwKBG5vdGUYByABKAkSEwoLdHJhY2VwYXJlbnQYDyABKAkihAEKDUNvbW1pdFJlcXVlc3QSIQoFYmFzZXMYASADKAsyEi5vbmNld2FyZC52MS5CYXNpcxIiCgZjbGFpbXMYAiADKAsyEi5vbmNld2FyZC52MS5DbGFpbRIsCgt0cmFuc2l0aW9ucxgDIAMoCzIXLm9uY2V3YXJkLnYxLlRyYW5zaXRpb24izwIKCkNhbGxSZWNvcmQSDgoGY2FsbGVyGAEgASgJEhUKDWludm9jYXRpb25faWQYAiABKAkSFgoOcmVxdWVzdF9kaWdlc3QYAyABKAkSFQoNY2FwYWJpbGl0eV9pZBgEIAEoCRISCgphY3RpdmF0aW9uGAUgASgNEhAKCHJlY292ZXJ5GAYgASgJEhEKCW9wZXJhdGlvbhgHIAEoCRIPCgdhdHRlbXB0GAggASgBEg0KBXN0YXRlGAkgASgJEg0KBWNhdXNlGAogASgJEhEKCWlzc3VlZF9hdBgLIAEoCRIQCghkZWFkbGluZRgMIAEoCRITCgtkZWFkbGluZV9tcxgNIAEoARIOCgZvdXRwdXQYDiABKAkSFQoNb3V0cHV0X2RpZ2VzdBgPIAEoCRISCgprZXB0X2lucHV0GBAgASgJEg4KBmZlbmNlZBgRIAEoCCJiCg5Db21taXRSZXNwb25zZRImCgh2ZXJkaWN0cxgBIAMoDjIULm9uY2V3YXJkLnYxLlZlcmRpY3QSKAoHcmVjb3JkcxgCIAMoCzIXLm9uY2V3YXJkLnYxLkNhbGxSZWNvcmQiNAoRUmVuZXdMZWFzZVJlcXVlc3QSDQoFb3duZXIYASABKAkSEAoIbGVhc2VfbXMYAiABKA0iFAoSUmVuZXdMZWFzZVJlc3BvbnNlIhYKFEZpbmRBYmFuZG9uZWRSZXF1ZXN0IkEKFUZpbmRBYmFuZG9uZWRSZXNwb25zZRIoCgdyZWNvcmRzGAEgAygLMhcub25jZXdhcmQudjEuQ2FsbFJlY29yZCIlChRDbGFpbUF0dGVtcHRzUmVxdWVzdBINCgVsaW1pdBgBIAEoDSJBChVDbGFpbUF0dGVtcHRzUmVzcG9uc2USKAoHcmVjb3JkcxgBIAMoCzIXLm9uY2V3YXJkLnYxLkNhbGxSZWNvcmQiMAoHQ2FsbEtleRIOCgZjYWxsZXIYASABKAkSFQoNaW52b2NhdGlvbl9pZBgCIAEoCSLEAQoRUmVzY2hlZHVsZVJlcXVlc3QSEwoLYWN0aXZhdGlvbnMYASADKA0SJQoHcmVzdGFydBgCIAMoCzIULm9uY2V3YXJkLnYxLkNhbGxLZXkSJgoIZXNjYWxhdGUYAyADKAsyFC5vbmNld2FyZC52MS5DYWxsS2V5EiMKBWRlZmVyGAQgAygLMhQub25jZXdhcmQudjEuQ2FsbEtleRIWCg5kZWZlcl91bnRpbF9tcxgFIAEoARIOCgZoYXN0ZW4YBiADKA0iFAoSUmVzY2hlZHVsZVJlc3BvbnNlIiIKIEZpbmRVbnJlc29sdmVkQWN0aXZhdGlvbnNSZXF1ZXN0IjgKIUZpbmRVbnJlc29sdmVkQWN0aXZhdGlvbnNSZXNwb25zZRITCgthY3RpdmF0aW9ucxgBIAMoDSJxCg5BZGROb3RlUmVxdWVzdBIhCgNrZXkYASABKAsyFC5vbmNld2FyZC52MS5DYWxsS2V5EgwKBGtpbmQYAiABKAkSDAoEbm90ZRgDIAEoCRIOCgZmZW5jZWQYBCABKAgSEAoIZGVncmFkZXMYBSABKAgiEQoPQWRkTm90ZVJlc3BvbnNlIjcKEUdldFJlY29yZHNSZXF1ZXN0EiIKBGtleXMYASADKAsyFC5vbmNld2FyZC52MS5DYWxsS2V5Ij4KEkdldFJlY29yZHNSZXNwb25zZRIoCgdyZWNvcmRzGAEgAygLMhcub25jZXdhcmQudjEuQ2FsbFJlY29yZCIQCg5DbGVhblVwUmVxdWVzdCIfCg9DbGVhblVwUmVzcG9uc2USDAoEbW9yZRgBIAEoCCKJAQoNUmVmdXNhbFJlY29yZBINCgVhdF9tcxgBIAEoARIOCgZjYWxsZXIYAiABKAkSFQoNY2FwYWJpbGl0eV9pZBgDIAEoCRIVCg1pbnZvY2F0aW9uX2lkGAQgASgJEgwKBGNvZGUYBSABKAkSDgoGZGV0YWlsGAYgASgJEg0KBWNvdW50GAcgASgNIkUKFVJlY29yZFJlZnVzYWxzUmVxdWVzdBIsCghyZWZ1c2FscxgBIAMoCzIaLm9uY2V3YXJkLnYxLlJlZnVzYWxSZWNvcmQiGAoWUmVjb3JkUmVmdXNhbHNSZXNwb25zZSIuChRDbGVhckRlZ3JhZGVkUmVxdWVzdBIWCg5jYXBhYmlsaXR5X2lkcxgBIAMoCSIXChVDbGVhckRlZ3JhZGVkUmVzcG9uc2Uq/QEKB1ZlcmRpY3QSFwoTVkVSRElDVF9VTlNQRUNJRklFRBAAEhMKD1ZFUkRJQ1RfV1JJVFRFThABEhQKEFZFUkRJQ1RfUkVDT1JERUQQAhISCg5WRVJESUNUX0FCU0VOVBADEhIKDlZFUkRJQ1RfQkVISU5EEAQSFwoTVkVSRElDVF9CRUxPV19GTE9PUhAFEhMKD1ZFUkRJQ1RfTk9fU0xPVBAGEhAKDFZFUkRJQ1RfRlVMTBAHEhYKElZFUkRJQ1RfVU5SRVNFUlZFRBAIEhYKElZFUkRJQ1RfVU5BUFBST1ZFRBAJEhYKElZFUkRJQ1RfT1ZFUl9RVU9UQRAKMqsHCg5Kb3VybmFsU2VydmljZRJBCgZDb21taXQSGi5vbmNld2FyZC52MS5Db21taXRSZXF1ZXN0Ghsub25jZXdhcmQudjEuQ29tbWl0UmVzcG9uc2USTQoKUmVuZXdMZWFzZRIeLm9uY2V3YXJkLnYxLlJlbmV3TGVhc2VSZXF1ZXN0Gh8ub25jZXdhcmQudjEuUmVuZXdMZWFzZVJlc3BvbnNlElYKDUZpbmRBYmFuZG9uZWQSIS5vbmNld2FyZC52MS5GaW5kQWJhbmRvbmVkUmVxdWVzdBoiLm9uY2V3YXJkLnYxLkZpbmRBYmFuZG9uZWRSZXNwb25zZRJWCg1DbGFpbUF0dGVtcHRzEiEub25jZXdhcmQudjEuQ2xhaW1BdHRlbXB0c1JlcXVlc3QaIi5vbmNld2FyZC52MS5DbGFpbUF0dGVtcHRzUmVzcG9uc2USTQoKUmVzY2hlZHVsZRIeLm9uY2V3YXJkLnYxLlJlc2NoZWR1bGVSZXF1ZXN0Gh8ub25jZXdhcmQudjEuUmVzY2hlZHVsZVJlc3BvbnNlEnoKGUZpbmRVbnJlc29sdmVkQWN0aXZhdGlvbnMSLS5vbmNld2FyZC52MS5GaW5kVW5yZXNvbHZlZEFjdGl2YXRpb25zUmVxdWVzdBouLm9uY2V3YXJkLnYxLkZpbmRVbnJlc29sdmVkQWN0aXZhdGlvbnNSZXNwb25zZRJECgdBZGROb3RlEhsub25jZXdhcmQudjEuQWRkTm90ZVJlcXVlc3QaHC5vbmNld2FyZC52MS5BZGROb3RlUmVzcG9uc2USTQoKR2V0UmVjb3JkcxIeLm9uY2V3YXJkLnYxLkdldFJlY29yZHNSZXF1ZXN0Gh8ub25jZXdhcmQudjEuR2V0UmVjb3Jkc1Jlc3BvbnNlEkQKB0NsZWFuVXASGy5vbmNld2FyZC52MS5DbGVhblVwUmVxdWVzdBocLm9uY2V3YXJkLnYxLkNsZWFuVXBSZXNwb25zZRJZCg5SZWNvcmRSZWZ1c2FscxIiLm9uY2V3YXJkLnYxLlJlY29yZFJlZnVzYWxzUmVxdWVzdBojLm9uY2V3YXJkLnYxLlJlY29yZFJlZnVzYWxzUmVzcG9uc2USVgoNQ2xlYXJEZWdyYWRlZBIhLm9uY2V3YXJkLnYxLkNsZWFyRGVncmFkZWRSZXF1ZXN0GiIub25jZXdhcmQudjEuQ2xlYXJEZWdyYWRlZFJlc3BvbnNlYgZwcm90bzM");
 
 /**
  * What a decision to admit or to answer rested on. Many calls share one.
@@ -167,6 +167,13 @@ export type Claim = Message<"onceward.v1.Claim"> & {
    * @generated from field: string traceparent = 15;
    */
   traceparent: string;
+
+  /**
+   * Set when the start is the mark of a gateway request.
+   *
+   * @generated from field: onceward.v1.Mark mark = 12;
+   */
+  mark?: Mark | undefined;
 };
 
 /**
@@ -175,6 +182,56 @@ export type Claim = Message<"onceward.v1.Claim"> & {
  */
 export const ClaimSchema: GenMessage<Claim> = /*@__PURE__*/
   messageDesc(file_onceward_v1_journal, 1);
+
+/**
+ * What a gateway request needs in order to start, and spends by starting. Empty means none.
+ *
+ * @generated from message onceward.v1.Mark
+ */
+export type Mark = Message<"onceward.v1.Mark"> & {
+  /**
+   * The token of its reservation. With none, nobody may hold one on its id.
+   *
+   * @generated from field: string reservation = 1;
+   */
+  reservation: string;
+
+  /**
+   * @generated from field: string approval = 2;
+   */
+  approval: string;
+
+  /**
+   * Names the quota, which allows this many calls within any one period.
+   *
+   * @generated from field: string quota = 3;
+   */
+  quota: string;
+
+  /**
+   * @generated from field: uint32 quota_calls = 4;
+   */
+  quotaCalls: number;
+
+  /**
+   * @generated from field: double quota_period_ms = 5;
+   */
+  quotaPeriodMs: number;
+
+  /**
+   * What its receipt repeats, as JSON text.
+   *
+   * @generated from field: string echoes = 6;
+   */
+  echoes: string;
+};
+
+/**
+ * Describes the message onceward.v1.Mark.
+ * Use `create(MarkSchema)` to create a new message.
+ */
+export const MarkSchema: GenMessage<Mark> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_journal, 2);
 
 /**
  * An event that may move a call.
@@ -238,7 +295,7 @@ export type Transition = Message<"onceward.v1.Transition"> & {
  * Use `create(TransitionSchema)` to create a new message.
  */
 export const TransitionSchema: GenMessage<Transition> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 2);
+  messageDesc(file_onceward_v1_journal, 3);
 
 /**
  * A batch.
@@ -267,7 +324,7 @@ export type CommitRequest = Message<"onceward.v1.CommitRequest"> & {
  * Use `create(CommitRequestSchema)` to create a new message.
  */
 export const CommitRequestSchema: GenMessage<CommitRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 3);
+  messageDesc(file_onceward_v1_journal, 4);
 
 /**
  * A call as the journal holds it.
@@ -368,7 +425,7 @@ export type CallRecord = Message<"onceward.v1.CallRecord"> & {
  * Use `create(CallRecordSchema)` to create a new message.
  */
 export const CallRecordSchema: GenMessage<CallRecord> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 4);
+  messageDesc(file_onceward_v1_journal, 5);
 
 /**
  * The verdict on each item, claims first and then transitions.
@@ -394,7 +451,7 @@ export type CommitResponse = Message<"onceward.v1.CommitResponse"> & {
  * Use `create(CommitResponseSchema)` to create a new message.
  */
 export const CommitResponseSchema: GenMessage<CommitResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 5);
+  messageDesc(file_onceward_v1_journal, 6);
 
 /**
  * A replica's sign of life.
@@ -418,7 +475,7 @@ export type RenewLeaseRequest = Message<"onceward.v1.RenewLeaseRequest"> & {
  * Use `create(RenewLeaseRequestSchema)` to create a new message.
  */
 export const RenewLeaseRequestSchema: GenMessage<RenewLeaseRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 6);
+  messageDesc(file_onceward_v1_journal, 7);
 
 /**
  * The lease is stored.
@@ -433,7 +490,7 @@ export type RenewLeaseResponse = Message<"onceward.v1.RenewLeaseResponse"> & {
  * Use `create(RenewLeaseResponseSchema)` to create a new message.
  */
 export const RenewLeaseResponseSchema: GenMessage<RenewLeaseResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 7);
+  messageDesc(file_onceward_v1_journal, 8);
 
 /**
  * Asks for one batch.
@@ -448,7 +505,7 @@ export type FindAbandonedRequest = Message<"onceward.v1.FindAbandonedRequest"> &
  * Use `create(FindAbandonedRequestSchema)` to create a new message.
  */
 export const FindAbandonedRequestSchema: GenMessage<FindAbandonedRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 8);
+  messageDesc(file_onceward_v1_journal, 9);
 
 /**
  * Started calls that nobody is waiting on.
@@ -467,7 +524,7 @@ export type FindAbandonedResponse = Message<"onceward.v1.FindAbandonedResponse">
  * Use `create(FindAbandonedResponseSchema)` to create a new message.
  */
 export const FindAbandonedResponseSchema: GenMessage<FindAbandonedResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 9);
+  messageDesc(file_onceward_v1_journal, 10);
 
 /**
  * Asks for one batch.
@@ -486,7 +543,7 @@ export type ClaimAttemptsRequest = Message<"onceward.v1.ClaimAttemptsRequest"> &
  * Use `create(ClaimAttemptsRequestSchema)` to create a new message.
  */
 export const ClaimAttemptsRequestSchema: GenMessage<ClaimAttemptsRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 10);
+  messageDesc(file_onceward_v1_journal, 11);
 
 /**
  * The calls whose attempt is now spent.
@@ -505,7 +562,7 @@ export type ClaimAttemptsResponse = Message<"onceward.v1.ClaimAttemptsResponse">
  * Use `create(ClaimAttemptsResponseSchema)` to create a new message.
  */
 export const ClaimAttemptsResponseSchema: GenMessage<ClaimAttemptsResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 11);
+  messageDesc(file_onceward_v1_journal, 12);
 
 /**
  * A call's key.
@@ -529,7 +586,7 @@ export type CallKey = Message<"onceward.v1.CallKey"> & {
  * Use `create(CallKeySchema)` to create a new message.
  */
 export const CallKeySchema: GenMessage<CallKey> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 12);
+  messageDesc(file_onceward_v1_journal, 13);
 
 /**
  * Which calls to reschedule, and how.
@@ -583,7 +640,7 @@ export type RescheduleRequest = Message<"onceward.v1.RescheduleRequest"> & {
  * Use `create(RescheduleRequestSchema)` to create a new message.
  */
 export const RescheduleRequestSchema: GenMessage<RescheduleRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 13);
+  messageDesc(file_onceward_v1_journal, 14);
 
 /**
  * The schedule is stored.
@@ -598,7 +655,7 @@ export type RescheduleResponse = Message<"onceward.v1.RescheduleResponse"> & {
  * Use `create(RescheduleResponseSchema)` to create a new message.
  */
 export const RescheduleResponseSchema: GenMessage<RescheduleResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 14);
+  messageDesc(file_onceward_v1_journal, 15);
 
 /**
  * Asks for all of them.
@@ -613,7 +670,7 @@ export type FindUnresolvedActivationsRequest = Message<"onceward.v1.FindUnresolv
  * Use `create(FindUnresolvedActivationsRequestSchema)` to create a new message.
  */
 export const FindUnresolvedActivationsRequestSchema: GenMessage<FindUnresolvedActivationsRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 15);
+  messageDesc(file_onceward_v1_journal, 16);
 
 /**
  * Activations with unknown calls.
@@ -632,7 +689,7 @@ export type FindUnresolvedActivationsResponse = Message<"onceward.v1.FindUnresol
  * Use `create(FindUnresolvedActivationsResponseSchema)` to create a new message.
  */
 export const FindUnresolvedActivationsResponseSchema: GenMessage<FindUnresolvedActivationsResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 16);
+  messageDesc(file_onceward_v1_journal, 17);
 
 /**
  * Something learned about a call that does not move it.
@@ -673,7 +730,7 @@ export type AddNoteRequest = Message<"onceward.v1.AddNoteRequest"> & {
  * Use `create(AddNoteRequestSchema)` to create a new message.
  */
 export const AddNoteRequestSchema: GenMessage<AddNoteRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 17);
+  messageDesc(file_onceward_v1_journal, 18);
 
 /**
  * The note is stored.
@@ -688,7 +745,7 @@ export type AddNoteResponse = Message<"onceward.v1.AddNoteResponse"> & {
  * Use `create(AddNoteResponseSchema)` to create a new message.
  */
 export const AddNoteResponseSchema: GenMessage<AddNoteResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 18);
+  messageDesc(file_onceward_v1_journal, 19);
 
 /**
  * Asks for records.
@@ -707,7 +764,7 @@ export type GetRecordsRequest = Message<"onceward.v1.GetRecordsRequest"> & {
  * Use `create(GetRecordsRequestSchema)` to create a new message.
  */
 export const GetRecordsRequestSchema: GenMessage<GetRecordsRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 19);
+  messageDesc(file_onceward_v1_journal, 20);
 
 /**
  * Those that exist, without their outputs.
@@ -726,7 +783,7 @@ export type GetRecordsResponse = Message<"onceward.v1.GetRecordsResponse"> & {
  * Use `create(GetRecordsResponseSchema)` to create a new message.
  */
 export const GetRecordsResponseSchema: GenMessage<GetRecordsResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 20);
+  messageDesc(file_onceward_v1_journal, 21);
 
 /**
  * Asks for one pass.
@@ -741,7 +798,7 @@ export type CleanUpRequest = Message<"onceward.v1.CleanUpRequest"> & {
  * Use `create(CleanUpRequestSchema)` to create a new message.
  */
 export const CleanUpRequestSchema: GenMessage<CleanUpRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 21);
+  messageDesc(file_onceward_v1_journal, 22);
 
 /**
  * What the pass did.
@@ -762,7 +819,7 @@ export type CleanUpResponse = Message<"onceward.v1.CleanUpResponse"> & {
  * Use `create(CleanUpResponseSchema)` to create a new message.
  */
 export const CleanUpResponseSchema: GenMessage<CleanUpResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 22);
+  messageDesc(file_onceward_v1_journal, 23);
 
 /**
  * Refusals that were alike.
@@ -817,7 +874,7 @@ export type RefusalRecord = Message<"onceward.v1.RefusalRecord"> & {
  * Use `create(RefusalRecordSchema)` to create a new message.
  */
 export const RefusalRecordSchema: GenMessage<RefusalRecord> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 23);
+  messageDesc(file_onceward_v1_journal, 24);
 
 /**
  * A replica's refusals since it last reported.
@@ -836,7 +893,7 @@ export type RecordRefusalsRequest = Message<"onceward.v1.RecordRefusalsRequest">
  * Use `create(RecordRefusalsRequestSchema)` to create a new message.
  */
 export const RecordRefusalsRequestSchema: GenMessage<RecordRefusalsRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 24);
+  messageDesc(file_onceward_v1_journal, 25);
 
 /**
  * They are stored.
@@ -851,7 +908,7 @@ export type RecordRefusalsResponse = Message<"onceward.v1.RecordRefusalsResponse
  * Use `create(RecordRefusalsResponseSchema)` to create a new message.
  */
 export const RecordRefusalsResponseSchema: GenMessage<RecordRefusalsResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 25);
+  messageDesc(file_onceward_v1_journal, 26);
 
 /**
  * Names the capabilities.
@@ -870,7 +927,7 @@ export type ClearDegradedRequest = Message<"onceward.v1.ClearDegradedRequest"> &
  * Use `create(ClearDegradedRequestSchema)` to create a new message.
  */
 export const ClearDegradedRequestSchema: GenMessage<ClearDegradedRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 26);
+  messageDesc(file_onceward_v1_journal, 27);
 
 /**
  * The marks are gone.
@@ -885,7 +942,7 @@ export type ClearDegradedResponse = Message<"onceward.v1.ClearDegradedResponse">
  * Use `create(ClearDegradedResponseSchema)` to create a new message.
  */
 export const ClearDegradedResponseSchema: GenMessage<ClearDegradedResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_journal, 27);
+  messageDesc(file_onceward_v1_journal, 28);
 
 /**
  * What the journal did with one claim or transition.
@@ -946,6 +1003,27 @@ export enum Verdict {
    * @generated from enum value: VERDICT_FULL = 7;
    */
   FULL = 7,
+
+  /**
+   * For a mark: its id is reserved for another, or no longer for it.
+   *
+   * @generated from enum value: VERDICT_UNRESERVED = 8;
+   */
+  UNRESERVED = 8,
+
+  /**
+   * For a mark: its approval was not given, or has expired.
+   *
+   * @generated from enum value: VERDICT_UNAPPROVED = 9;
+   */
+  UNAPPROVED = 9,
+
+  /**
+   * For a mark: its quota is used up.
+   *
+   * @generated from enum value: VERDICT_OVER_QUOTA = 10;
+   */
+  OVER_QUOTA = 10,
 }
 
 /**

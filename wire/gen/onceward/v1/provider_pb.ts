@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file onceward/v1/provider.proto.
  */
 export const file_onceward_v1_provider: GenFile = /*@__PURE__*/
-  fileDesc("ChpvbmNld2FyZC92MS9wcm92aWRlci5wcm90bxILb25jZXdhcmQudjEiEQoPRGVzY3JpYmVSZXF1ZXN0IjcKBU9mZmVyEhUKDWNhcGFiaWxpdHlfaWQYASABKAkSFwoPY29udHJhY3RfZGlnZXN0GAIgASgJIskBChBEZXNjcmliZVJlc3BvbnNlEiIKBm9mZmVycxgBIAMoCzISLm9uY2V3YXJkLnYxLk9mZmVyEg8KB2NoYW5uZWwYAiABKAgSEAoIdm9sYXRpbGUYAyABKAgSPQoId2l0aGhlbGQYBCADKAsyKy5vbmNld2FyZC52MS5EZXNjcmliZVJlc3BvbnNlLldpdGhoZWxkRW50cnkaLwoNV2l0aGhlbGRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIokBCgtDYWxsQ29udGV4dBIOCgZjYWxsZXIYASABKAkSFQoNY2FwYWJpbGl0eV9pZBgCIAEoCRIXCg9jb250cmFjdF9kaWdlc3QYAyABKAkSEgoKZ2VuZXJhdGlvbhgEIAEoDRITCgtlZmZlY3RfcmVmcxgFIAMoCRIRCglvcGVyYXRpb24YBiABKAkijAEKBENhbGwSCwoDdGFnGAEgASgNEg8KB2NvbnRleHQYAiABKA0SFQoNaW52b2NhdGlvbl9pZBgDIAEoCRIWCg5yZXF1ZXN0X2RpZ2VzdBgEIAEoCRITCgtkZWFkbGluZV9tcxgFIAEoARINCgVpbnB1dBgGIAEoCRITCgt0cmFjZXBhcmVudBgHIAEoCSI1CgVSZXBseRILCgN0YWcYASABKA0SDgoGb3V0cHV0GAIgASgJEg8KB2ZhaWx1cmUYAyABKAkiXAoORXhlY3V0ZVJlcXVlc3QSKQoHY29udGV4dBgBIAEoCzIYLm9uY2V3YXJkLnYxLkNhbGxDb250ZXh0Eh8KBGNhbGwYAiABKAsyES5vbmNld2FyZC52MS5DYWxsIjQKD0V4ZWN1dGVSZXNwb25zZRIhCgVyZXBseRgBIAEoCzISLm9uY2V3YXJkLnYxLlJlcGx5Il4KDkNoYW5uZWxSZXF1ZXN0EioKCGNvbnRleHRzGAEgAygLMhgub25jZXdhcmQudjEuQ2FsbENvbnRleHQSIAoFY2FsbHMYAiADKAsyES5vbmNld2FyZC52MS5DYWxsIkgKD0NoYW5uZWxSZXNwb25zZRIjCgdhbnN3ZXJzGAEgAygLMhIub25jZXdhcmQudjEuUmVwbHkSEAoIZHJhaW5pbmcYAiABKAgiWgoMRmVuY2VSZXF1ZXN0EikKB2NvbnRleHQYASABKAsyGC5vbmNld2FyZC52MS5DYWxsQ29udGV4dBIfCgRjYWxsGAIgASgLMhEub25jZXdhcmQudjEuQ2FsbCIfCg1GZW5jZVJlc3BvbnNlEg4KBmZlbmNlZBgBIAEoCCJxChBSZWNvbmNpbGVSZXF1ZXN0EikKB2NvbnRleHQYASABKAsyGC5vbmNld2FyZC52MS5DYWxsQ29udGV4dBIfCgRjYWxsGAIgASgLMhEub25jZXdhcmQudjEuQ2FsbBIRCglvcGVyYXRpb24YAyABKAkiNQoRUmVjb25jaWxlUmVzcG9uc2USEAoIZXZpZGVuY2UYASABKAkSDgoGb3V0cHV0GAIgASgJIpkBCg5EaXNwb3NlUmVxdWVzdBIpCgdjb250ZXh0GAEgASgLMhgub25jZXdhcmQudjEuQ2FsbENvbnRleHQSHwoEY2FsbBgCIAEoCzIRLm9uY2V3YXJkLnYxLkNhbGwSEgoKZWZmZWN0X3JlZhgDIAEoCRIRCglvcGVyYXRpb24YBCABKAkSFAoMcmVzb3VyY2Vfa2V5GAUgASgJIiMKD0Rpc3Bvc2VSZXNwb25zZRIQCghkaXNwb3NlZBgBIAEoCDK8AwoPUHJvdmlkZXJTZXJ2aWNlEkcKCERlc2NyaWJlEhwub25jZXdhcmQudjEuRGVzY3JpYmVSZXF1ZXN0Gh0ub25jZXdhcmQudjEuRGVzY3JpYmVSZXNwb25zZRJECgdFeGVjdXRlEhsub25jZXdhcmQudjEuRXhlY3V0ZVJlcXVlc3QaHC5vbmNld2FyZC52MS5FeGVjdXRlUmVzcG9uc2USSAoHQ2hhbm5lbBIbLm9uY2V3YXJkLnYxLkNoYW5uZWxSZXF1ZXN0Ghwub25jZXdhcmQudjEuQ2hhbm5lbFJlc3BvbnNlKAEwARI+CgVGZW5jZRIZLm9uY2V3YXJkLnYxLkZlbmNlUmVxdWVzdBoaLm9uY2V3YXJkLnYxLkZlbmNlUmVzcG9uc2USSgoJUmVjb25jaWxlEh0ub25jZXdhcmQudjEuUmVjb25jaWxlUmVxdWVzdBoeLm9uY2V3YXJkLnYxLlJlY29uY2lsZVJlc3BvbnNlEkQKB0Rpc3Bvc2USGy5vbmNld2FyZC52MS5EaXNwb3NlUmVxdWVzdBocLm9uY2V3YXJkLnYxLkRpc3Bvc2VSZXNwb25zZWIGcHJvdG8z");
+  fileDesc("ChpvbmNld2FyZC92MS9wcm92aWRlci5wcm90bxILb25jZXdhcmQudjEiEQoPRGVzY3JpYmVSZXF1ZXN0IjcKBU9mZmVyEhUKDWNhcGFiaWxpdHlfaWQYASABKAkSFwoPY29udHJhY3RfZGlnZXN0GAIgASgJIskBChBEZXNjcmliZVJlc3BvbnNlEiIKBm9mZmVycxgBIAMoCzISLm9uY2V3YXJkLnYxLk9mZmVyEg8KB2NoYW5uZWwYAiABKAgSEAoIdm9sYXRpbGUYAyABKAgSPQoId2l0aGhlbGQYBCADKAsyKy5vbmNld2FyZC52MS5EZXNjcmliZVJlc3BvbnNlLldpdGhoZWxkRW50cnkaLwoNV2l0aGhlbGRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIokBCgtDYWxsQ29udGV4dBIOCgZjYWxsZXIYASABKAkSFQoNY2FwYWJpbGl0eV9pZBgCIAEoCRIXCg9jb250cmFjdF9kaWdlc3QYAyABKAkSEgoKZ2VuZXJhdGlvbhgEIAEoDRITCgtlZmZlY3RfcmVmcxgFIAMoCRIRCglvcGVyYXRpb24YBiABKAkingEKBENhbGwSCwoDdGFnGAEgASgNEg8KB2NvbnRleHQYAiABKA0SFQoNaW52b2NhdGlvbl9pZBgDIAEoCRIWCg5yZXF1ZXN0X2RpZ2VzdBgEIAEoCRITCgtkZWFkbGluZV9tcxgFIAEoARINCgVpbnB1dBgGIAEoCRITCgt0cmFjZXBhcmVudBgHIAEoCRIQCghwcmVwYXJlZBgIIAEoCSI1CgVSZXBseRILCgN0YWcYASABKA0SDgoGb3V0cHV0GAIgASgJEg8KB2ZhaWx1cmUYAyABKAkiXAoORXhlY3V0ZVJlcXVlc3QSKQoHY29udGV4dBgBIAEoCzIYLm9uY2V3YXJkLnYxLkNhbGxDb250ZXh0Eh8KBGNhbGwYAiABKAsyES5vbmNld2FyZC52MS5DYWxsIjQKD0V4ZWN1dGVSZXNwb25zZRIhCgVyZXBseRgBIAEoCzISLm9uY2V3YXJkLnYxLlJlcGx5IlwKDlByZXBhcmVSZXF1ZXN0EikKB2NvbnRleHQYASABKAsyGC5vbmNld2FyZC52MS5DYWxsQ29udGV4dBIfCgRjYWxsGAIgASgLMhEub25jZXdhcmQudjEuQ2FsbCI0Cg9QcmVwYXJlUmVzcG9uc2USEAoIcmVzcG9uc2UYASABKAkSDwoHZmFpbHVyZRgCIAEoCSJqChxQcm92aWRlclNlcnZpY2VDb21taXRSZXF1ZXN0EikKB2NvbnRleHQYASABKAsyGC5vbmNld2FyZC52MS5DYWxsQ29udGV4dBIfCgRjYWxsGAIgASgLMhEub25jZXdhcmQudjEuQ2FsbCJCCh1Qcm92aWRlclNlcnZpY2VDb21taXRSZXNwb25zZRIhCgVyZXBseRgBIAEoCzISLm9uY2V3YXJkLnYxLlJlcGx5Il4KDkNoYW5uZWxSZXF1ZXN0EioKCGNvbnRleHRzGAEgAygLMhgub25jZXdhcmQudjEuQ2FsbENvbnRleHQSIAoFY2FsbHMYAiADKAsyES5vbmNld2FyZC52MS5DYWxsIkgKD0NoYW5uZWxSZXNwb25zZRIjCgdhbnN3ZXJzGAEgAygLMhIub25jZXdhcmQudjEuUmVwbHkSEAoIZHJhaW5pbmcYAiABKAgiWgoMRmVuY2VSZXF1ZXN0EikKB2NvbnRleHQYASABKAsyGC5vbmNld2FyZC52MS5DYWxsQ29udGV4dBIfCgRjYWxsGAIgASgLMhEub25jZXdhcmQudjEuQ2FsbCIfCg1GZW5jZVJlc3BvbnNlEg4KBmZlbmNlZBgBIAEoCCJxChBSZWNvbmNpbGVSZXF1ZXN0EikKB2NvbnRleHQYASABKAsyGC5vbmNld2FyZC52MS5DYWxsQ29udGV4dBIfCgRjYWxsGAIgASgLMhEub25jZXdhcmQudjEuQ2FsbBIRCglvcGVyYXRpb24YAyABKAkiNQoRUmVjb25jaWxlUmVzcG9uc2USEAoIZXZpZGVuY2UYASABKAkSDgoGb3V0cHV0GAIgASgJIpkBCg5EaXNwb3NlUmVxdWVzdBIpCgdjb250ZXh0GAEgASgLMhgub25jZXdhcmQudjEuQ2FsbENvbnRleHQSHwoEY2FsbBgCIAEoCzIRLm9uY2V3YXJkLnYxLkNhbGwSEgoKZWZmZWN0X3JlZhgDIAEoCRIRCglvcGVyYXRpb24YBCABKAkSFAoMcmVzb3VyY2Vfa2V5GAUgASgJIiMKD0Rpc3Bvc2VSZXNwb25zZRIQCghkaXNwb3NlZBgBIAEoCDLjBAoPUHJvdmlkZXJTZXJ2aWNlEkcKCERlc2NyaWJlEhwub25jZXdhcmQudjEuRGVzY3JpYmVSZXF1ZXN0Gh0ub25jZXdhcmQudjEuRGVzY3JpYmVSZXNwb25zZRJECgdFeGVjdXRlEhsub25jZXdhcmQudjEuRXhlY3V0ZVJlcXVlc3QaHC5vbmNld2FyZC52MS5FeGVjdXRlUmVzcG9uc2USRAoHUHJlcGFyZRIbLm9uY2V3YXJkLnYxLlByZXBhcmVSZXF1ZXN0Ghwub25jZXdhcmQudjEuUHJlcGFyZVJlc3BvbnNlEl8KBkNvbW1pdBIpLm9uY2V3YXJkLnYxLlByb3ZpZGVyU2VydmljZUNvbW1pdFJlcXVlc3QaKi5vbmNld2FyZC52MS5Qcm92aWRlclNlcnZpY2VDb21taXRSZXNwb25zZRJICgdDaGFubmVsEhsub25jZXdhcmQudjEuQ2hhbm5lbFJlcXVlc3QaHC5vbmNld2FyZC52MS5DaGFubmVsUmVzcG9uc2UoATABEj4KBUZlbmNlEhkub25jZXdhcmQudjEuRmVuY2VSZXF1ZXN0Ghoub25jZXdhcmQudjEuRmVuY2VSZXNwb25zZRJKCglSZWNvbmNpbGUSHS5vbmNld2FyZC52MS5SZWNvbmNpbGVSZXF1ZXN0Gh4ub25jZXdhcmQudjEuUmVjb25jaWxlUmVzcG9uc2USRAoHRGlzcG9zZRIbLm9uY2V3YXJkLnYxLkRpc3Bvc2VSZXF1ZXN0Ghwub25jZXdhcmQudjEuRGlzcG9zZVJlc3BvbnNlYgZwcm90bzM");
 
 /**
  * Asks for the module report.
@@ -191,6 +191,13 @@ export type Call = Message<"onceward.v1.Call"> & {
    * @generated from field: string traceparent = 7;
    */
   traceparent: string;
+
+  /**
+   * Set for a commit: the prepared response, which the host has checked. It is the call's output.
+   *
+   * @generated from field: string prepared = 8;
+   */
+  prepared: string;
 };
 
 /**
@@ -277,6 +284,101 @@ export const ExecuteResponseSchema: GenMessage<ExecuteResponse> = /*@__PURE__*/
   messageDesc(file_onceward_v1_provider, 7);
 
 /**
+ * One call that has not started, and may never.
+ *
+ * @generated from message onceward.v1.PrepareRequest
+ */
+export type PrepareRequest = Message<"onceward.v1.PrepareRequest"> & {
+  /**
+   * @generated from field: onceward.v1.CallContext context = 1;
+   */
+  context?: CallContext | undefined;
+
+  /**
+   * @generated from field: onceward.v1.Call call = 2;
+   */
+  call?: Call | undefined;
+};
+
+/**
+ * Describes the message onceward.v1.PrepareRequest.
+ * Use `create(PrepareRequestSchema)` to create a new message.
+ */
+export const PrepareRequestSchema: GenMessage<PrepareRequest> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_provider, 8);
+
+/**
+ * With neither member set, nothing was prepared.
+ *
+ * @generated from message onceward.v1.PrepareResponse
+ */
+export type PrepareResponse = Message<"onceward.v1.PrepareResponse"> & {
+  /**
+   * JSON text.
+   *
+   * @generated from field: string response = 1;
+   */
+  response: string;
+
+  /**
+   * Why preparing failed.
+   *
+   * @generated from field: string failure = 2;
+   */
+  failure: string;
+};
+
+/**
+ * Describes the message onceward.v1.PrepareResponse.
+ * Use `create(PrepareResponseSchema)` to create a new message.
+ */
+export const PrepareResponseSchema: GenMessage<PrepareResponse> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_provider, 9);
+
+/**
+ * One call, with its prepared response.
+ *
+ * @generated from message onceward.v1.ProviderServiceCommitRequest
+ */
+export type ProviderServiceCommitRequest = Message<"onceward.v1.ProviderServiceCommitRequest"> & {
+  /**
+   * @generated from field: onceward.v1.CallContext context = 1;
+   */
+  context?: CallContext | undefined;
+
+  /**
+   * @generated from field: onceward.v1.Call call = 2;
+   */
+  call?: Call | undefined;
+};
+
+/**
+ * Describes the message onceward.v1.ProviderServiceCommitRequest.
+ * Use `create(ProviderServiceCommitRequestSchema)` to create a new message.
+ */
+export const ProviderServiceCommitRequestSchema: GenMessage<ProviderServiceCommitRequest> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_provider, 10);
+
+/**
+ * Any output says that the effect was made.
+ *
+ * @generated from message onceward.v1.ProviderServiceCommitResponse
+ */
+export type ProviderServiceCommitResponse = Message<"onceward.v1.ProviderServiceCommitResponse"> & {
+  /**
+   * @generated from field: onceward.v1.Reply reply = 1;
+   */
+  reply?: Reply | undefined;
+};
+
+/**
+ * Describes the message onceward.v1.ProviderServiceCommitResponse.
+ * Use `create(ProviderServiceCommitResponseSchema)` to create a new message.
+ */
+export const ProviderServiceCommitResponseSchema: GenMessage<ProviderServiceCommitResponse> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_provider, 11);
+
+/**
  * A batch of calls.
  *
  * @generated from message onceward.v1.ChannelRequest
@@ -298,7 +400,7 @@ export type ChannelRequest = Message<"onceward.v1.ChannelRequest"> & {
  * Use `create(ChannelRequestSchema)` to create a new message.
  */
 export const ChannelRequestSchema: GenMessage<ChannelRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_provider, 8);
+  messageDesc(file_onceward_v1_provider, 12);
 
 /**
  * A batch of replies.
@@ -324,7 +426,7 @@ export type ChannelResponse = Message<"onceward.v1.ChannelResponse"> & {
  * Use `create(ChannelResponseSchema)` to create a new message.
  */
 export const ChannelResponseSchema: GenMessage<ChannelResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_provider, 9);
+  messageDesc(file_onceward_v1_provider, 13);
 
 /**
  * Names the call to fence.
@@ -348,7 +450,7 @@ export type FenceRequest = Message<"onceward.v1.FenceRequest"> & {
  * Use `create(FenceRequestSchema)` to create a new message.
  */
 export const FenceRequestSchema: GenMessage<FenceRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_provider, 10);
+  messageDesc(file_onceward_v1_provider, 14);
 
 /**
  * Whether the fence holds.
@@ -369,7 +471,7 @@ export type FenceResponse = Message<"onceward.v1.FenceResponse"> & {
  * Use `create(FenceResponseSchema)` to create a new message.
  */
 export const FenceResponseSchema: GenMessage<FenceResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_provider, 11);
+  messageDesc(file_onceward_v1_provider, 15);
 
 /**
  * Names the call to report on.
@@ -400,7 +502,7 @@ export type ReconcileRequest = Message<"onceward.v1.ReconcileRequest"> & {
  * Use `create(ReconcileRequestSchema)` to create a new message.
  */
 export const ReconcileRequestSchema: GenMessage<ReconcileRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_provider, 12);
+  messageDesc(file_onceward_v1_provider, 16);
 
 /**
  * What the provider's own durable records say.
@@ -428,7 +530,7 @@ export type ReconcileResponse = Message<"onceward.v1.ReconcileResponse"> & {
  * Use `create(ReconcileResponseSchema)` to create a new message.
  */
 export const ReconcileResponseSchema: GenMessage<ReconcileResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_provider, 13);
+  messageDesc(file_onceward_v1_provider, 17);
 
 /**
  * Names the resource to release.
@@ -469,7 +571,7 @@ export type DisposeRequest = Message<"onceward.v1.DisposeRequest"> & {
  * Use `create(DisposeRequestSchema)` to create a new message.
  */
 export const DisposeRequestSchema: GenMessage<DisposeRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_provider, 14);
+  messageDesc(file_onceward_v1_provider, 18);
 
 /**
  * Whether the resource is gone.
@@ -488,7 +590,7 @@ export type DisposeResponse = Message<"onceward.v1.DisposeResponse"> & {
  * Use `create(DisposeResponseSchema)` to create a new message.
  */
 export const DisposeResponseSchema: GenMessage<DisposeResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_provider, 15);
+  messageDesc(file_onceward_v1_provider, 19);
 
 /**
  * What a provider serves over gRPC, and its host dials. The host's token is in `authorization`, and the provider
@@ -518,7 +620,27 @@ export const ProviderService: GenService<{
     output: typeof ExecuteResponseSchema;
   },
   /**
-   * Optional: `Execute` in batches both ways.
+   * For an executor: gives the response that the call will have, and has no effect.
+   *
+   * @generated from rpc onceward.v1.ProviderService.Prepare
+   */
+  prepare: {
+    methodKind: "unary";
+    input: typeof PrepareRequestSchema;
+    output: typeof PrepareResponseSchema;
+  },
+  /**
+   * For an executor: makes the effect. It may reach another replica than `Prepare` did, so it carries the response.
+   *
+   * @generated from rpc onceward.v1.ProviderService.Commit
+   */
+  commit: {
+    methodKind: "unary";
+    input: typeof ProviderServiceCommitRequestSchema;
+    output: typeof ProviderServiceCommitResponseSchema;
+  },
+  /**
+   * Optional: `Execute` and `Commit` in batches both ways.
    *
    * @generated from rpc onceward.v1.ProviderService.Channel
    */

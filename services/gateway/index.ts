@@ -1,0 +1,55 @@
+import { randomUUID } from "node:crypto";
+import { setMaxListeners } from "node:events";
+import { repeat } from "../../platform/repeat.js";
+import type { RunningService, ServiceContext } from "../../platform/service.js";
+import { Workload } from "../../platform/workload.js";
+import { BrokerageService } from "../../wire/gen/onceward/v1/brokerage_pb.js";
+import { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { RequestStoreService } from "../../wire/gen/onceward/v1/requests_pb.js";
+import { agentBroker } from "./agents.js";
+import type { AgentBroker } from "./broker-api.js";
+import { linkToAdmission } from "./brokerage.js";
+import type { Gateway } from "./replica.js";
+import { rpcDoor } from "./rpc-door.js";
+import { createStore } from "./store.js";
+import { approvalWebhook } from "./webhook.js";
+
+export async function startGateway(
+  context: ServiceContext,
+): Promise<RunningService & { readonly agents: AgentBroker }> {
+  const { config, log, now, host, identity } = context;
+  const journal = context.stub("journal", JournalService);
+  const stopping = new AbortController();
+  const owner = randomUUID();
+  const gateway: Gateway = {
+    host,
+    key: identity.key,
+    owner,
+    log,
+    now,
+    store: createStore(context.stub("journal", RequestStoreService)),
+    brokerage: linkToAdmission(context.stub("admission", BrokerageService)),
+    authority: await context.authority(),
+    notify: approvalWebhook(config.approvalWebhook, identity.key, log, stopping.signal),
+    workload: new Workload(config.callsInFlightMax),
+  };
+  setMaxListeners(0, gateway.workload.draining);
+
+  // Its reservations hold for as long as its lease does.
+  const leasing = repeat("renewing the lease", config.leaseMs / 4, log, async () => {
+    await journal.renewLease({ owner, leaseMs: config.leaseMs }, { timeoutMs: config.leaseMs });
+  });
+  await leasing.succeeded;
+
+  return {
+    endpoints: [rpcDoor(gateway)],
+    agents: agentBroker(gateway),
+    drain: () => gateway.workload.drain(config.drainMs),
+    async close() {
+      stopping.abort();
+      gateway.brokerage.close();
+      await leasing.stop();
+      await journal.renewLease({ owner, leaseMs: 0 }, { timeoutMs: 1000 }).catch(() => undefined);
+    },
+  };
+}

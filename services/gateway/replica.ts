@@ -1,0 +1,24 @@
+import type { DidKey } from "../../core/identity/did-key.js";
+import type { KeyPair } from "../../core/identity/signature.js";
+import type { AuthorityWatch } from "../../platform/authority-watch.js";
+import type { Logger } from "../../platform/log.js";
+import type { Workload } from "../../platform/workload.js";
+import type { Brokerage } from "./brokerage.js";
+import type { Store } from "./store.js";
+import type { Notify } from "./webhook.js";
+
+/** The parts of one gateway replica. */
+export interface Gateway {
+  readonly host: DidKey;
+  /** Signs envelopes. Every replica has the same one. */
+  readonly key: KeyPair;
+  /** Its lease in the journal. */
+  readonly owner: string;
+  readonly log: Logger;
+  readonly now: () => number;
+  readonly authority: AuthorityWatch;
+  readonly store: Store;
+  readonly brokerage: Brokerage;
+  readonly notify: Notify;
+  readonly workload: Workload;
+}

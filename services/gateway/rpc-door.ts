@@ -1,0 +1,118 @@
+import { create } from "@bufbuild/protobuf";
+import { offersTo } from "../../core/authority/offers.js";
+import type { WorkloadCredential } from "../../core/authority/tenancy.js";
+import type { Decision, Receipt } from "../../core/catalogue/documents.js";
+import { seal } from "../../core/catalogue/envelope.js";
+import { templateOf } from "../../core/catalogue/request.js";
+import { parseJson } from "../../core/json/parse.js";
+import { describeProblem, type Json } from "../../core/json/value.js";
+import { ok } from "../../core/result.js";
+import {
+  GatewayAnswerSchema,
+  GatewayService,
+  type DecideAndExecuteStreamRequest,
+  type GatewayAnswer,
+} from "../../wire/gen/onceward/v1/gateway_pb.js";
+import type { Endpoint } from "../../wire/rpc/endpoint.js";
+import { RpcError, toRpcError } from "../../wire/rpc/error.js";
+import { answerStream } from "../../wire/rpc/serve-stream.js";
+import type { Principal } from "../../wire/token.js";
+import type { Gateway } from "./replica.js";
+import { decide, decideAndExecute, execute, readAgain, type Answer } from "./requests.js";
+import { identify } from "./settle.js";
+
+type Work = (gateway: Gateway, held: WorkloadCredential, given: Json) => Promise<Answer>;
+
+const batchRequestsMax = 1024;
+const stranger = "this key is not that of a tenant's workload, or is no longer";
+
+const refusal = (words: string, retryable = false): GatewayAnswer =>
+  create(GatewayAnswerSchema, { refusal: words, retryable });
+
+function encode({ key, host, now }: Gateway, { tenant, workload }: WorkloadCredential, answer: Answer): GatewayAnswer {
+  const { requestId, decision, receipt, earlier, inFlight, approval, objection } = answer;
+  const sealed = (document: Decision | Receipt | undefined): string | undefined =>
+    document && JSON.stringify(seal(key, { host, tenant, workload, requestId, issuedAtMs: now() }, document));
+  // An allowed decision whose request has gone on to the broker is not signed: nobody needs its ticket.
+  const envelope = approval ? undefined : sealed(receipt ?? decision);
+  return create(GatewayAnswerSchema, {
+    envelope,
+    earlier: sealed(earlier),
+    inFlight,
+    approval,
+    detail: objection?.detail,
+    issues: objection && [...objection.issues],
+  });
+}
+
+const both: Work = (gateway, held, given) => decideAndExecute(gateway, held, () => ok(given));
+
+export function rpcDoor(gateway: Gateway): Endpoint<typeof GatewayService> {
+  const { workload, authority, log, now } = gateway;
+  const report = (error: unknown): void => log.warn({ err: error }, "a request got no answer");
+
+  async function serve(caller: Principal, length: number, work: (held: WorkloadCredential) => Promise<GatewayAnswer>) {
+    const held = await identify(gateway, caller.key);
+    if (!held) return refusal(stranger);
+    if (workload.draining.aborted || !workload.enter(held.tenant, length)) return refusal("the gateway is busy", true);
+    return work(held).finally(() => workload.leave(held.tenant, length));
+  }
+
+  const answerDocument = (caller: Principal, text: string, work: Work): Promise<GatewayAnswer> =>
+    serve(caller, text.length, async (held) => {
+      const given = parseJson(text);
+      if (!given.ok) return refusal(`the document is unreadable: ${describeProblem(given.error)}`);
+      return encode(gateway, held, await work(gateway, held, given.value));
+    });
+
+  function startBatch(caller: Principal, { requests }: DecideAndExecuteStreamRequest): Promise<GatewayAnswer>[] {
+    if (requests.length > batchRequestsMax) {
+      throw new RpcError("invalid-argument", `a batch has ${batchRequestsMax} requests at most`);
+    }
+    return requests.map(({ tag, request }) =>
+      answerDocument(caller, request, both).then(
+        (answer) => Object.assign(answer, { tag }),
+        (error: unknown) => create(GatewayAnswerSchema, { tag, error: toRpcError(error, report).message }),
+      ),
+    );
+  }
+
+  return {
+    service: GatewayService,
+    access: {
+      listActions: "any-key",
+      decide: "any-key",
+      execute: "any-key",
+      decideAndExecute: "any-key",
+      decideAndExecuteStream: "any-key",
+      getReceipt: "any-key",
+    },
+    handlers: {
+      async listActions(_, caller) {
+        await authority.catchUp();
+        const held = await identify(gateway, caller.key);
+        if (!held) throw new RpcError("permission-denied", stranger);
+        const actions = offersTo(authority.snapshot, held.tenant, now()).map((offer) => ({
+          action: JSON.stringify(offer.action),
+          template: JSON.stringify(templateOf(offer, held.workload)),
+        }));
+        return { actions, gatewayKey: gateway.key.did };
+      },
+      decide: async ({ request }, caller) => ({ answer: await answerDocument(caller, request, decide) }),
+      execute: async ({ envelope }, caller) => ({ answer: await answerDocument(caller, envelope, execute) }),
+      decideAndExecute: async ({ request }, caller) => ({ answer: await answerDocument(caller, request, both) }),
+      decideAndExecuteStream: (requests, caller) =>
+        answerStream({
+          requests,
+          start: (batch) => startBatch(caller, batch),
+          sizeOf: ({ envelope, earlier }: GatewayAnswer) => envelope.length + earlier.length,
+          draining: workload.draining,
+        }),
+      getReceipt: async ({ requestId }, caller) => ({
+        answer: await serve(caller, 0, async (held) =>
+          encode(gateway, held, await readAgain(gateway, held, requestId)),
+        ),
+      }),
+    },
+  };
+}

@@ -1,0 +1,56 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { signBytes, type KeyPair } from "../../core/identity/signature.js";
+import type { Logger } from "../../platform/log.js";
+
+/** It holds no argument: those are for approvers, who have keys, and a webhook's reader may be a chat room. */
+export interface Notice {
+  readonly id: string;
+  readonly tenant: string;
+  readonly workload: string;
+  readonly requestId: string;
+  readonly actionId: string;
+  readonly expiresAtMs: number;
+}
+
+/** Returns at once, and never throws. An approval is listed whether or not its notice arrives. */
+export type Notify = (notice: Notice) => void;
+
+const underWayMax = 256;
+const attemptMsMax = 5000;
+const pausesMs = [0, 500, 5000];
+
+export function approvalWebhook(url: string | undefined, key: KeyPair, log: Logger, stopped: AbortSignal): Notify {
+  if (url === undefined) return () => undefined;
+  let underWay = 0;
+
+  async function post(target: string, body: string): Promise<boolean> {
+    const signature = signBytes(key, Buffer.from(`onceward/approval-notice.v1\0${body}`));
+    const headers = { "content-type": "application/json", "onceward-signature": signature };
+    for (const pauseMs of pausesMs) {
+      await sleep(pauseMs, undefined, { ref: false });
+      if (stopped.aborted) break;
+      try {
+        const signal = AbortSignal.timeout(attemptMsMax);
+        const response = await fetch(target, { method: "POST", headers, body, redirect: "error", signal });
+        await response.body?.cancel();
+        if (response.ok) return true;
+      } catch {
+        // Its message can hold the address, which often holds a secret.
+      }
+    }
+    return false;
+  }
+
+  return ({ expiresAtMs, ...notice }) => {
+    const { id, workload, tenant, actionId } = notice;
+    const lost = (): void => log.warn({ approval: id }, "the approval webhook did not take a notice");
+    if (underWay === underWayMax) return lost();
+    const text = `${workload} of ${tenant} asks to call ${actionId}. See it with: onceward approvals show ${id.slice(0, 12)}`;
+    const body = JSON.stringify({ event: "approval-requested", ...notice, expiresAt: new Date(expiresAtMs), text });
+    underWay++;
+    void post(url, body).then((taken) => {
+      underWay--;
+      if (!taken) lost();
+    });
+  };
+}
