@@ -29,7 +29,9 @@ export function readCatalogue(value: Json): Result<Catalogue, Objection> {
   }
   const isImpostor =
     catalogue.catalogueId === syntheticCatalogue.catalogueId && catalogue.digest !== syntheticCatalogue.digest;
-  return isImpostor ? invalid(`${catalogue.catalogueId} is closed: give another catalogue another id`) : ok(catalogue);
+  return isImpostor
+    ? deny("CATALOGUE_DIGEST_MISMATCH_DENIED", `${catalogue.catalogueId} is closed: give another catalogue another id`)
+    : ok(catalogue);
 }
 
 export const actionOf = ({ actions }: Catalogue, actionId: string): Action | undefined =>

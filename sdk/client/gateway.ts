@@ -50,8 +50,8 @@ function must<T>(result: Result<T>, what: string): T {
 
 /** A tenant's workload, calling the actions of the catalogue. */
 export class GatewayClient {
-  readonly #connection: Connection;
-  readonly #gateway: Stub<typeof GatewayService>;
+  #connection: Connection;
+  #gateway: Stub<typeof GatewayService>;
   readonly #link: StreamLink<string, { requests: Pick<TaggedRequest, "tag" | "request">[] }, GatewayAnswer>;
   #listing: Promise<Listing> | undefined;
   #closed = false;
@@ -59,12 +59,20 @@ export class GatewayClient {
   constructor({ address, host = "", key, ca, meshTls }: Credentials) {
     const identity = { key: typeof key === "string" ? must(parsePem(key), "key") : key };
     const peer = { kind: "host", host: must(parseDidKey(host), "host") } as const;
-    this.#connection = dial({ address, identity, peer, ca, meshTls });
+    const connect = (): Connection => dial({ address, identity, peer, ca, meshTls });
+    this.#connection = connect();
     this.#gateway = this.#connection.stub(GatewayService);
     this.#link = new StreamLink({
-      open: this.#gateway.decideAndExecuteStream,
+      open: (requests) => this.#gateway.decideAndExecuteStream(requests),
       encode: (batch) => ({ requests: batch.map(({ tag, call }) => ({ tag, request: call })) }),
       sizeOf: (request) => request.length,
+      // Behind a load balancer, only a new connection leads away from a replica that is shutting down.
+      onRetired: (lost) => {
+        if (!lost || this.#closed) return;
+        this.#connection.close();
+        this.#connection = connect();
+        this.#gateway = this.#connection.stub(GatewayService);
+      },
     });
   }
 

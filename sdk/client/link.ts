@@ -3,10 +3,11 @@ import type { StatusAnswer } from "../../core/invocation/answer.js";
 import { decodeAnswer } from "../../wire/answer.js";
 import { SharedTable } from "../../wire/batcher.js";
 import { AdmissionService, type StreamAnswer, type Target } from "../../wire/gen/onceward/v1/admission_pb.js";
-import { CallStream, type Tagged } from "../../wire/rpc/call-stream.js";
+import type { Tagged } from "../../wire/rpc/call-stream.js";
 import type { Connection } from "../../wire/rpc/dial.js";
 import type { Stub } from "../../wire/rpc/endpoint.js";
 import { messageOf, NoAnswerError } from "../../wire/rpc/error.js";
+import { StreamLink } from "../../wire/rpc/stream-link.js";
 import { refused, type Refused } from "./results.js";
 
 /** A call, or with `requestDigest` a status query. */
@@ -27,14 +28,6 @@ export type Reply =
   | { readonly outcome: "unsent"; readonly refusal: Refused }
   | { readonly outcome: "no-answer"; readonly detail: string };
 
-interface Lane {
-  readonly stream: CallStream<Request, StreamAnswer>;
-  unanswered: number;
-  usedLately: boolean;
-}
-
-/** An open stream keeps the process alive, so one that has been idle for this long is closed. */
-const idleMs = 200;
 const pauseFirstMs = 20;
 const pauseMaxMs = 1000;
 
@@ -51,9 +44,14 @@ export class Link {
   admission: Stub<typeof AdmissionService>;
   readonly #dial: () => Connection;
   #connection: Connection;
-  readonly #lanes = new Set<Lane>();
-  #current: Lane | undefined;
-  #opening: Promise<Lane> | undefined;
+  readonly #streams = new StreamLink<Request, ReturnType<typeof encode>, StreamAnswer>({
+    open: (requests) => this.admission.invokeStream(requests),
+    encode,
+    sizeOf: ({ input }) => input?.length ?? 0,
+    onRetired: (lost) => {
+      if (lost && !this.#closed) this.#redial();
+    },
+  });
   #closed = false;
 
   constructor(dial: () => Connection) {
@@ -63,23 +61,16 @@ export class Link {
   }
 
   async send(request: Request, giveUpAtMs: number): Promise<Reply> {
-    let lane = this.#current;
-    try {
-      if (!lane?.stream.usable)
-        lane = await (this.#opening ??= this.#open().finally(() => (this.#opening = undefined)));
-      if (!lane.stream.usable) throw new Error("it is shutting down");
-    } catch (error) {
-      return { outcome: "unsent", refusal: unreachable(error) };
-    }
-    lane.unanswered++;
-    try {
-      const { answer, error } = await lane.stream.send(request, giveUpAtMs);
-      return decodeAnswer(answer) ?? { outcome: "no-answer", detail: error || "the answer was unreadable" };
-    } catch (error) {
-      return { outcome: "no-answer", detail: messageOf(error) };
-    } finally {
-      lane.unanswered--;
-      lane.usedLately = true;
+    const delivery = await this.#streams.send(request, giveUpAtMs);
+    switch (delivery.kind) {
+      case "unsent":
+        return { outcome: "unsent", refusal: unreachable(delivery.error) };
+      case "no-answer":
+        return { outcome: "no-answer", detail: messageOf(delivery.error) };
+      case "answered": {
+        const { answer, error } = delivery.answer;
+        return decodeAnswer(answer) ?? { outcome: "no-answer", detail: error || "the answer was unreadable" };
+      }
     }
   }
 
@@ -93,7 +84,7 @@ export class Link {
 
   close(): void {
     this.#closed = true;
-    for (const { stream } of this.#lanes) stream.cancel();
+    this.#streams.close();
     this.#connection.close();
   }
 
@@ -102,29 +93,6 @@ export class Link {
     this.#connection.close();
     this.#connection = this.#dial();
     this.admission = this.#connection.stub(AdmissionService);
-  }
-
-  async #open(): Promise<Lane> {
-    const stream: Lane["stream"] = await CallStream.open({
-      open: this.admission.invokeStream,
-      encode,
-      sizeOf: ({ input }: Request) => input?.length ?? 0,
-      onRetired: (lost) => {
-        if (lost && !this.#closed) this.#redial();
-      },
-    });
-    if (this.#closed) stream.cancel();
-    const lane = { stream, unanswered: 0, usedLately: true };
-    const watch = setInterval(() => {
-      if (lane.unanswered === 0 && !lane.usedLately) {
-        clearInterval(watch);
-        this.#lanes.delete(lane);
-        stream.cancel();
-      }
-      lane.usedLately = false;
-    }, idleMs).unref();
-    this.#lanes.add(lane);
-    return (this.#current = lane);
   }
 }
 

@@ -79,7 +79,14 @@ function execute(replica: Replica, started: Started, traceparent: string): Promi
   const { permit, claim, input, flow } = started;
   if (flow) return replica.runFlow(flow, runningCall(started), input.value, () => leaveReceipt(replica, started));
   const { invocationId, requestDigest, deadlineMs } = claim;
-  const call = create(CallSchema, { invocationId, requestDigest, deadlineMs, input: input.text, traceparent, prepared: started.prepared });
+  const call = create(CallSchema, {
+    invocationId,
+    requestDigest,
+    deadlineMs,
+    input: input.text,
+    traceparent,
+    prepared: started.prepared,
+  });
   return replica.providers.execute(permit.entry, { context: permit.context, call });
 }
 

@@ -2,7 +2,7 @@ import type { InvokeAnswer } from "../../core/invocation/answer.js";
 import { refusals } from "../../core/invocation/refusals.js";
 import { capabilityLabeller } from "../../platform/telemetry/capability-label.js";
 import type { Meter, Sample } from "../../platform/telemetry/metric-table.js";
-import type { Workload } from "./workload.js";
+import type { Workload } from "../../platform/workload.js";
 
 type Counts = Record<string, number>;
 

@@ -37,6 +37,7 @@ export function linkToAdmission(admission: Stub<typeof BrokerageService>): Broke
     open: admission.commitActions,
     encode,
     sizeOf: ({ call }) => call.input.length + call.prepared.length,
+    onRetired: () => undefined,
   });
   return {
     prepare: (sent, workMs) =>

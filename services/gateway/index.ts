@@ -7,16 +7,14 @@ import { BrokerageService } from "../../wire/gen/onceward/v1/brokerage_pb.js";
 import { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { RequestStoreService } from "../../wire/gen/onceward/v1/requests_pb.js";
 import { agentBroker } from "./agents.js";
-import type { AgentBroker } from "./broker-api.js";
 import { linkToAdmission } from "./brokerage.js";
+import { mcpDoor } from "./mcp/door.js";
 import type { Gateway } from "./replica.js";
 import { rpcDoor } from "./rpc-door.js";
 import { createStore } from "./store.js";
 import { approvalWebhook } from "./webhook.js";
 
-export async function startGateway(
-  context: ServiceContext,
-): Promise<RunningService & { readonly agents: AgentBroker }> {
+export async function startGateway(context: ServiceContext): Promise<RunningService> {
   const { config, log, now, host, identity } = context;
   const journal = context.stub("journal", JournalService);
   const stopping = new AbortController();
@@ -43,7 +41,7 @@ export async function startGateway(
 
   return {
     endpoints: [rpcDoor(gateway)],
-    agents: agentBroker(gateway),
+    routes: new Map([["/mcp", mcpDoor(agentBroker(gateway), log)]]),
     drain: () => gateway.workload.drain(config.drainMs),
     async close() {
       stopping.abort();

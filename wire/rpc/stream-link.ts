@@ -22,8 +22,8 @@ export class StreamLink<Call, Request, Answer extends { readonly tag: number }> 
   #opening: Promise<Lane<Call, Answer>> | undefined;
   #closed = false;
 
-  constructor(options: Omit<CallStreamOptions<Call, Request, Answer>, "onRetired">) {
-    this.#options = { ...options, onRetired: () => undefined };
+  constructor(options: CallStreamOptions<Call, Request, Answer>) {
+    this.#options = options;
   }
 
   async send(call: Call, giveUpAtMs: number): Promise<Delivery<Answer>> {

@@ -1,0 +1,105 @@
+import assert from "node:assert/strict";
+import { listCatalogue, readCatalogue } from "../../core/catalogue/catalogue.js";
+import { readConsent } from "../../core/catalogue/consent.js";
+import { decideRequest, decisionOf, echoesOf } from "../../core/catalogue/decision.js";
+import { hexOf, withDigest } from "../../core/catalogue/digest.js";
+import { deniedReceipt, settledReceipt } from "../../core/catalogue/receipt.js";
+import { syntheticCatalogue } from "../../core/catalogue/synthetic.js";
+import { verifyTicket } from "../../core/catalogue/ticket.js";
+import { digestOfText } from "../../core/json/canonical.js";
+import { carryOut, type Steps } from "../../services/gateway/broker.js";
+import { describeReference, readReference } from "../support/reference.js";
+
+const consentOf = ({ catalogue, policy, activation }) =>
+  readConsent(catalogue === "@fixture" ? syntheticCatalogue : catalogue, policy, activation);
+
+/** The broker itself, with the journal and the executor played as the case describes them. */
+async function broker(input) {
+  const { decision, executor, clockMs } = input;
+  const seen = { replayAfter: { ...input.replayBefore }, prepareCalls: 0, commitCalls: 0 };
+  const echoes = echoesOf(decision?.ticket);
+  const allowed = verifyTicket(consentOf(input), decision, Date.parse(input.observedAt));
+  if (!allowed.ok) return { receipt: deniedReceipt(echoes, allowed.error.issues), ...seen };
+  const { requestId } = allowed.value.ticket;
+  const steps: Steps = {
+    prepares: true,
+    needsApproval: false,
+    monotonicMs: () => clockMs.shift() ?? Number.NaN,
+    async reserve() {
+      const result = seen.replayAfter[requestId] ? "in-flight" : "reserved";
+      seen.replayAfter[requestId] = "IN_FLIGHT";
+      return { result, approvalExpiresAtMs: 0 };
+    },
+    async release() {
+      delete seen.replayAfter[requestId];
+    },
+    async prepare() {
+      seen.prepareCalls++;
+      const isWhole = executor.prepare === "returns" && executor.commit !== "not-callable";
+      const result = executor.prepare === "throws" ? "threw" : isWhole ? "prepared" : "malformed";
+      return { result, response: JSON.stringify(executor.response), detail: "" };
+    },
+    async commit(output) {
+      seen.commitCalls++;
+      seen.replayAfter[requestId] = "CONSUMED";
+      return { result: "completed", output, outputDigest: digestOfText(output), detail: "" };
+    },
+  };
+  const ended: any = await carryOut(allowed.value, steps);
+  const receipt = ended.settled ? settledReceipt(echoes, ended.settled) : deniedReceipt(echoes, ended.objection.issues);
+  return { receipt, ...seen };
+}
+
+describeReference("the published catalogue's recorded cases", () => {
+  it("ships catalogue 1.0.0 as it was published", () => {
+    assert.deepEqual(syntheticCatalogue, readReference("catalogue", "synthetic-catalogue-v1.json"));
+  });
+
+  for (const { name, input, expected } of readReference("catalogue", "gateway-cases.json")) {
+    it(`gateway: ${name}`, () => {
+      const verdict = decideRequest(consentOf(input), input.request, Date.parse(input.observedAt));
+      assert.deepEqual(decisionOf(input.request, verdict), expected);
+    });
+  }
+
+  for (const { name, input, expected } of readReference("catalogue", "broker-cases.json")) {
+    it(`broker: ${name}`, async () => assert.deepEqual(await broker(input), expected));
+  }
+});
+
+describe("a catalogue", () => {
+  const redigested = (entry: any): any => withDigest({ ...entry, digest: undefined });
+  const [crm, erp] = syntheticCatalogue.actions;
+  const faultOf = (actions, more = {}) => {
+    const read = readCatalogue(redigested({ ...syntheticCatalogue, ...more, actions }));
+    return read.ok ? "accepted" : read.error.issues.join();
+  };
+
+  it("is closed: no duplicate, cross-paired, added or active entry, even with every digest recomputed", () => {
+    assert.equal(faultOf([crm, erp]), "accepted");
+    for (const actions of [
+      [erp, crm],
+      [crm],
+      [redigested({ ...crm, requestSchema: erp.requestSchema }), erp],
+      [redigested({ ...crm, resource: erp.resource }), erp],
+      [crm, erp, redigested({ ...crm, actionId: "crm.contact.delete" })],
+    ]) {
+      assert.equal(faultOf(actions), "CATALOGUE_DIGEST_MISMATCH_DENIED");
+    }
+    const own = { catalogueId: "acme/actions" };
+    assert.equal(faultOf([crm], own), "accepted");
+    for (const entry of [crm, redigested({ ...erp, activationState: "ACTIVE" }), redigested({ ...erp, more: 1 })]) {
+      assert.equal(faultOf([crm, entry], own), "CATALOGUE_SCHEMA_INVALID_DENIED");
+    }
+  });
+
+  it("is listed as inactive, and with no authority", () => {
+    const { entries, activationAuthority, executionAuthority, catalogueDigest } = listCatalogue(syntheticCatalogue);
+    const { digest: _, ...body } = syntheticCatalogue;
+    assert.deepEqual([activationAuthority, executionAuthority, catalogueDigest], [false, false, hexOf(body)]);
+    assert.deepEqual(
+      entries.map(({ activationState }) => activationState),
+      ["INACTIVE", "INACTIVE"],
+    );
+  });
+});
