@@ -9,6 +9,8 @@ export interface Setting<T> {
   readonly form: string;
   /** The default as it would be written. Without one the setting is unset. */
   readonly preset?: string;
+  /** The least and the most, as they would be written. */
+  readonly range?: readonly [string, string];
   readonly parse: (text: string) => Result<T>;
 }
 
@@ -59,7 +61,7 @@ const quantity =
       read(value) >= read(least) && read(value) <= read(most)
         ? ok(read(value))
         : fail(`must be ${rule} from ${least} to ${most}`);
-    return { about, form, parse };
+    return { about, form, range: [least, most], parse };
   };
 
 const count = quantity("N", { "": 1 }, "a whole number");

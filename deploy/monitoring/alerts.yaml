@@ -1,0 +1,117 @@
+# Each alert has an entry under its name in docs/operating.md.
+groups:
+  - name: onceward
+    rules:
+      - alert: OncewardServiceDown
+        expr: >-
+          max by (namespace, service) (onceward_ready or 0 * up{job="onceward"}) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations:
+          summary: "No replica of {{ $labels.service }} is ready."
+          runbook: docs/operating.md#oncewardservicedown
+      - alert: OncewardMetricsMissing
+        expr: >-
+          absent(onceward_journal_capacity) or absent(onceward_calls_total) or absent(onceward_safe_mode)
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: "The journal, admission or lifecycle reports nothing, so other alerts cannot fire."
+          runbook: docs/operating.md#oncewardmetricsmissing
+      - alert: OncewardCallsUnanswered
+        expr: >-
+          sum by (namespace) (rate(onceward_calls_total{outcome="no-answer"}[5m])) > 0
+        for: 6m
+        labels: { severity: critical }
+        annotations:
+          summary: "Callers are left in doubt, because admission cannot settle their calls."
+          runbook: docs/operating.md#oncewardcallsunanswered
+      - alert: OncewardUnknownTooOld
+        expr: >-
+          max by (namespace, capability) (onceward_unknown_age_seconds) > 900
+        for: 1m
+        labels: { severity: warning }
+        annotations:
+          summary: "A call of {{ $labels.capability }} has been unknown for over 15 minutes."
+          runbook: docs/operating.md#oncewardunknowntooold
+      - alert: OncewardOperatorNeeded
+        expr: >-
+          max by (namespace, capability) (onceward_queued_calls) > 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "Calls of {{ $labels.capability }} wait for the operator."
+          runbook: docs/operating.md#oncewardoperatorneeded
+      - alert: OncewardProviderDegraded
+        expr: >-
+          max by (namespace, capability) (onceward_provider_degraded) > 0
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: "The provider of {{ $labels.capability }} broke its contract or contradicted an outcome."
+          runbook: docs/operating.md#oncewardproviderdegraded
+      - alert: OncewardProviderUnavailable
+        expr: >-
+          sum by (namespace) (rate(onceward_refusals_total{cause="provider-unavailable"}[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "Calls are refused because a provider is not ready."
+          runbook: docs/operating.md#oncewardproviderunavailable
+      - alert: OncewardBusy
+        expr: >-
+          sum by (namespace) (rate(onceward_refusals_total{cause="capacity-exhausted"}[5m]))
+          / sum by (namespace) (rate(onceward_calls_total[5m])) > 0.05
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "Over 5% of calls are refused as busy."
+          runbook: docs/operating.md#oncewardbusy
+      - alert: OncewardJournalFilling
+        expr: >-
+          max by (namespace, resource) (onceward_journal_used{resource!="result_bytes"} / onceward_journal_capacity) > 0.8
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "The journal has used over 80% of its {{ $labels.resource }}."
+          runbook: docs/operating.md#oncewardjournalfilling
+      - alert: OncewardCommitsSlow
+        expr: >-
+          histogram_quantile(0.99, sum by (namespace, le) (rate(onceward_journal_commit_duration_seconds_bucket[5m]))) > 0.5
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "One commit in a hundred takes over half a second."
+          runbook: docs/operating.md#oncewardcommitsslow
+      - alert: OncewardSnapshotLagging
+        expr: >-
+          max by (namespace, service) (onceward_snapshot_lag_seconds) > 30
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "A replica of {{ $labels.service }} cannot read the authority log."
+          runbook: docs/operating.md#oncewardsnapshotlagging
+      - alert: OncewardGrantsExpiring
+        expr: >-
+          max by (namespace, kind) (onceward_grants_expiring{within="7d"}) > 0
+        for: 1h
+        labels: { severity: info }
+        annotations:
+          summary: "A {{ $labels.kind }} expires within a week."
+          runbook: docs/operating.md#oncewardgrantsexpiring
+      - alert: OncewardCertificateExpiring
+        expr: >-
+          min by (namespace, service) (onceward_certificate_expiry_timestamp_seconds) - time() < 21 * 86400
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: "The certificate of {{ $labels.service }} expires within three weeks."
+          runbook: docs/operating.md#oncewardcertificateexpiring
+      - alert: OncewardSafeMode
+        expr: >-
+          max by (namespace) (onceward_safe_mode) > 0
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "The host is in safe mode, and refuses every call."
+          runbook: docs/operating.md#oncewardsafemode

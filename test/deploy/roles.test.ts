@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import pg from "pg";
+import { Home, type Run } from "../cli/home.js";
+import { startPostgres, type PostgresCluster } from "../support/postgres.js";
+import { describeWithPostgres } from "../support/suites.js";
+
+describeWithPostgres("database roles", () => {
+  const home = new Home();
+  let cluster: PostgresCluster;
+  let journal: Run | undefined;
+  const urlOf = (role: string) => `postgres://${role}@127.0.0.1:${cluster.port}/calls`;
+  const migrate = (status = 0, journalRole = "the%20journal:it's%25secret") =>
+    home.exits(
+      status,
+      `migrate --database-url ${urlOf("owner")} --journal-database-url ${urlOf(journalRole)} --lifecycle-database-url ${urlOf("lifecycle")}`,
+    );
+
+  async function query(url: string, ...statements: string[]) {
+    const client = new pg.Client(url);
+    await client.connect();
+    try {
+      for (const statement of statements) await client.query(statement);
+    } finally {
+      await client.end();
+    }
+  }
+
+  before(async () => {
+    [cluster] = await Promise.all([startPostgres(), home.ok("init")]);
+    // As a managed server's administrator is: no superuser.
+    await query(
+      cluster.url,
+      "CREATE ROLE owner LOGIN CREATEROLE",
+      "CREATE DATABASE calls OWNER owner",
+      "CREATE ROLE early LOGIN",
+    );
+  });
+  after(() => Promise.all([journal?.stop("SIGKILL"), cluster.stop()]));
+
+  it("has a role that may not migrate wait until the owner has", async () => {
+    journal = await home
+      .start(`serve journal --port 0 --json --database-url ${urlOf("early")}`)
+      .says(/onceward migrate/);
+    await migrate(0, "early");
+    await journal.says(/"ready"/);
+    await journal.stop();
+  });
+
+  it("gives each service the rows of its own schema, and the journal only the gate's view of authority", async () => {
+    await Promise.all([migrate(), migrate()]);
+    await query(urlOf("owner"), "CREATE TABLE journal.added_later (id serial)");
+    const rights = {
+      "the%20journal": {
+        may: [
+          "SELECT position, hash FROM authority.log",
+          "SELECT fence FROM authority.head",
+          "INSERT INTO journal.added_later DEFAULT VALUES",
+          "SELECT journal.clean_up(0, 0, 1)",
+        ],
+        mayNot: [
+          "SELECT act FROM authority.log",
+          "SELECT FROM authority.packages",
+          "UPDATE authority.head SET fence = 0",
+          "SELECT authority.append(NULL, '', NULL, NULL)",
+          "TRUNCATE journal.calls",
+          "ALTER TABLE journal.calls DISABLE TRIGGER terminal_is_final",
+          "DELETE FROM journal.migrations",
+        ],
+      },
+      lifecycle: {
+        may: ["SELECT act FROM authority.log", "UPDATE authority.head SET fence = 0"],
+        mayNot: [
+          "SELECT FROM journal.calls",
+          "DELETE FROM authority.log",
+          "UPDATE authority.log SET act = ''",
+          "CREATE TABLE authority.mine ()",
+        ],
+      },
+    };
+    for (const [role, { may, mayNot }] of Object.entries(rights)) {
+      await query(urlOf(role), ...may);
+      for (const statement of mayNot) await assert.rejects(query(urlOf(role), statement), { code: "42501" }, statement);
+    }
+  });
+
+  it("refuses to share a role between services, or with the owner", async () => {
+    const [shared, owning] = await Promise.all([migrate(2, "lifecycle"), migrate(1, "owner")]);
+    assert.match(shared.stderr, /a role of their own/);
+    assert.match(owning.stderr, /owner's rights/);
+  });
+
+  it("stops at a database with no standby, where one is demanded", async () => {
+    const refused = await home.exits(
+      1,
+      `serve journal --port 0 --synchronous-standby --database-url ${urlOf("early")}`,
+    );
+    assert.match(refused.stderr, /wait for no standby/);
+  });
+});
