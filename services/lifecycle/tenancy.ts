@@ -88,14 +88,21 @@ function chosen(snapshot: Snapshot, names: readonly string[]): OverlayEntry[] {
 
 const actionIdLengthMax = 128;
 
-/** `PACKAGE.NAME`. One that is too long, or that two signers would share, ends in a hash of the capability's id. */
-function actionIdsOf(entries: readonly OverlayEntry[]): string[] {
+/**
+ * `PACKAGE.NAME`. One that is too long, or that two signers would share, ends in a hash of the capability's id.
+ * Agents call actions by name, so an admitted capability keeps its id, and no newcomer takes it.
+ */
+function actionIdsOf(entries: readonly OverlayEntry[], { tenancy }: Snapshot): string[] {
+  const admitted = tenancy.admitted?.backings.filter(({ prepares }) => !prepares) ?? [];
   const plain = entries.map(
     ({ activation, capability }) => `${activation.package.name}.${capability.name.replaceAll("/", ".")}`,
   );
   return entries.map(({ capability }, at) => {
+    const kept = admitted.find(({ capabilityId }) => capabilityId === capability.id);
+    if (kept) return kept.actionId;
     const id = plain[at] as string;
-    const isUsable = id.length <= actionIdLengthMax && plain.indexOf(id) === plain.lastIndexOf(id);
+    const isShared = plain.indexOf(id) !== plain.lastIndexOf(id) || admitted.some(({ actionId }) => actionId === id);
+    const isUsable = id.length <= actionIdLengthMax && !isShared;
     return isUsable ? id : `${id.slice(0, actionIdLengthMax - 9)}.${hexOfText(capability.id).slice(0, 8)}`;
   });
 }
@@ -106,7 +113,7 @@ async function draft(
   names: readonly string[],
 ): Promise<ActBody<"admit-catalogue">> {
   const entries = chosen(snapshot, names);
-  const actionIds = actionIdsOf(entries);
+  const actionIds = actionIdsOf(entries, snapshot);
   const filesByPackage = new Map<string, Members>();
   for (const digest of new Set(entries.map(({ activation }) => activation.package.digest))) {
     filesByPackage.set(
