@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { liveCredential, offerOf, offersTo } from "../../core/authority/offers.js";
+import { liveCredential, offerOf, offersTo, type Offer } from "../../core/authority/offers.js";
 import type { Snapshot } from "../../core/authority/snapshot.js";
 import type { WorkloadCredential } from "../../core/authority/tenancy.js";
 import { agentTokenDigest } from "../../core/catalogue/agent-token.js";
@@ -10,7 +10,7 @@ import { requestFrom, templateOf, toRequestId } from "../../core/catalogue/reque
 import { canonicalText } from "../../core/json/canonical.js";
 import type { Json, JsonObject } from "../../core/json/value.js";
 import { ok, type Result } from "../../core/result.js";
-import type { Agent, AgentBroker, AgentCall, CallAnswer } from "./broker-api.js";
+import type { Agent, AgentBroker, AgentCall, CallAnswer, OfferedAction } from "./broker-api.js";
 import type { Gateway } from "./replica.js";
 import { decideAndExecute, readAgain, type Answer } from "./requests.js";
 import { identify, limitsOf } from "./settle.js";
@@ -97,6 +97,20 @@ function snapshotText(input: JsonObject): string | undefined {
   }
 }
 
+function describeOffer(snapshot: Snapshot, tenant: string, { action, grant }: Offer): OfferedAction {
+  const { actionId, requestSchema, responseSchema } = action;
+  const { description, recovery } = grant.entry.capability;
+  return {
+    actionId,
+    description: action.description ?? description,
+    requestSchema,
+    responseSchema,
+    readOnly: recovery === "read-only",
+    recovery,
+    needsApproval: limitsOf(snapshot, tenant, actionId)?.approval !== undefined,
+  };
+}
+
 export function agentBroker(gateway: Gateway): AgentBroker {
   const { authority, workload, now } = gateway;
   return {
@@ -104,21 +118,16 @@ export function agentBroker(gateway: Gateway): AgentBroker {
     async listActions({ tenant, credential }) {
       await authority.catchUp();
       const { snapshot } = authority;
-      return (liveCredential(snapshot, credential, now()) ? offersTo(snapshot, tenant, now()) : []).map(
-        ({ action, grant }) => {
-          const { actionId, requestSchema, responseSchema } = action;
-          const { description, recovery } = grant.entry.capability;
-          return {
-            actionId,
-            description: action.description ?? description,
-            requestSchema,
-            responseSchema,
-            readOnly: recovery === "read-only",
-            recovery,
-            needsApproval: limitsOf(snapshot, tenant, actionId)?.approval !== undefined,
-          };
-        },
-      );
+      const offers = liveCredential(snapshot, credential, now()) ? offersTo(snapshot, tenant, now()) : [];
+      return offers.map((offer) => describeOffer(snapshot, tenant, offer));
+    },
+    async findAction({ tenant }, isWanted) {
+      const find = ({ snapshot } = authority): OfferedAction | undefined => {
+        const action = snapshot.tenancy.admitted?.catalogue.actions.find(({ actionId }) => isWanted(actionId));
+        const offer = action && offerOf(snapshot, tenant, action.actionId, now());
+        return offer?.ok ? describeOffer(snapshot, tenant, offer.value) : undefined;
+      };
+      return find() ?? authority.catchUp().then(() => find());
     },
     async call(agent, call) {
       const inputText = snapshotText(call.input);

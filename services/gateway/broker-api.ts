@@ -63,6 +63,8 @@ export interface AgentBroker {
   authenticate(token: string): Promise<Agent | undefined>;
   /** What the agent may call now, by the head of the authority log, in the catalogue's order. */
   listActions(agent: Agent): Promise<readonly OfferedAction[]>;
+  /** One of those. It reads the log only on a miss, because the call that follows passes the gate. */
+  findAction(agent: Agent, isWanted: (actionId: string) => boolean): Promise<OfferedAction | undefined>;
   /** Decides and executes. */
   call(agent: Agent, call: AgentCall): Promise<CallAnswer>;
   /** Runs nothing. Undefined when the agent has no such request. */

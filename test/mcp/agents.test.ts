@@ -1,81 +1,62 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { agentTokenDigest, newAgentToken } from "../../core/catalogue/agent-token.js";
-import { bindingsOf, draftAuthorization, draftPolicy } from "../../core/catalogue/consent.js";
 import { generateKeyPair } from "../../core/identity/signature.js";
-import type { VerifiedPackage } from "../../core/package/verify.js";
-import { TenancyService } from "../../wire/gen/onceward/v1/tenancy_pb.js";
-import { dial } from "../../wire/rpc/dial.js";
 import { TestHost } from "../support/host.js";
 import { makePackage } from "../support/operator.js";
 import { startProxy } from "../support/proxy.js";
+import { GatewayDesk } from "../support/tenant.js";
 import { until } from "../support/wait.js";
 import { connectAgent, entryFor, transports, versions, type ConnectedAgent } from "./clients.js";
 
 const effects = { mail: { class: "irreversible-external", reconcile: false } };
-const minuteMs = 60_000;
 
 describe("an agent at the gateway", function () {
   this.timeout(120_000);
-  const tenant = "tenant:acme";
-  const maintainer = generateKeyPair();
   const closers: (() => unknown)[] = [];
   const sent: string[] = [];
   let reads = 0;
   let host: TestHost;
-  let tenancy: any;
+  let desk: GatewayDesk;
+  let acme: Awaited<ReturnType<GatewayDesk["tenant"]>>;
   let agent: ConnectedAgent;
 
   const sentTo = (to: string) => sent.filter((each) => each === to).length;
 
-  async function admit(installed: VerifiedPackage[]) {
-    for (const capability of installed.flatMap(({ summary }) => summary.capabilities)) {
-      await host.operator.approveUse("gateway", capability);
-    }
-    const act = JSON.parse((await tenancy.draftCatalogue({})).act);
-    await host.operator.act(act);
-    const period = { fromMs: host.now() - minuteMs, untilMs: host.now() + 600 * minuteMs };
-    const actions = act.catalogue.actions.filter(({ actionId }: any) => actionId !== "shop.purge");
-    const terms = { tenant, maintainerId: "maintainer:ada", activationId: "activation:test" };
-    const authorizations = actions.map((action: any) => draftAuthorization({ ...terms, ...bindingsOf(act.catalogue, action) }, period));
-    await host.operator.act({ kind: "authorize-actions", authorizations }, { signer: maintainer });
-    const actionIds = actions.map(({ actionId }: any) => actionId);
-    await host.operator.act({ kind: "bind-policy", policy: draftPolicy({ tenant, actionIds, maintainerIds: [terms.maintainerId] }, period) });
-  }
-
-  async function tokenFor(name: string) {
-    const token = newAgentToken();
-    const terms = { tenant, workload: `workload:${name}`, expiresAtMs: host.now() + 600 * minuteMs };
-    await host.operator.act({ kind: "issue-agent-token", ...terms, tokenDigest: agentTokenDigest(token) });
-    return token;
-  }
-
-  async function connect(name: string, transport: (typeof transports)[number] = "HTTP", version?: any, origin = host.httpUrl) {
-    const connected = await connectAgent(entryFor(transport, `${origin}/mcp`, await tokenFor(name)), version);
+  async function connect(
+    name: string,
+    transport: (typeof transports)[number] = "HTTP",
+    version?: any,
+    origin = host.httpUrl,
+  ) {
+    const connected = await connectAgent(entryFor(transport, `${origin}/mcp`, await acme.agentToken(name)), version);
     closers.push(connected.close);
     return connected;
   }
 
   before(async () => {
     host = await TestHost.start();
-    const connection = dial({ address: host.address, identity: { key: host.operator.key }, peer: { kind: "host", host: host.id } });
-    closers.push(() => connection.close());
-    tenancy = connection.stub(TenancyService);
+    desk = new GatewayDesk(host);
+    closers.push(() => desk.close());
     const send = ({ to }: { to: string }) => {
       sent.push(to);
       if (to === "doubtful") throw new Error("the line went dead");
       return { number: sent.length };
     };
-    const input = { type: "object", required: ["to"], additionalProperties: false, properties: { to: { type: "string" } } };
+    const input = {
+      type: "object",
+      required: ["to"],
+      additionalProperties: false,
+      properties: { to: { type: "string" } },
+    };
     const shop = await host.install(
       { send: { effects, description: "Sends a mail." }, wire: { effects }, purge: { effects }, look: {} },
       { send, wire: send, purge: send, look: () => ({ number: ++reads }) },
       { files: { "input.json": input } },
     );
-    await host.operator.act({ kind: "trust-maintainer", key: maintainer.did, id: "maintainer:ada" });
-    await admit([shop]);
-    const limits = { constraints: [], approval: { lifeMs: 60 * minuteMs, unless: [] } };
-    await host.operator.act({ kind: "set-limits", tenant, actionId: "shop.wire", limits });
+    await desk.build([...shop.summary.capabilities]);
+    acme = await desk.tenant();
+    await acme.withdraw("shop.purge");
+    await acme.limit("shop.wire", { approval: { lifeMs: 3_600_000, unless: [] } });
     agent = await connect("bot");
   });
   after(async () => {
@@ -103,7 +84,10 @@ describe("an agent at the gateway", function () {
           const result = await own.call("shop__send", { to });
           return result.outcome !== "started" && result;
         });
-        assert.deepEqual([retried.outcome, retried.repeat, retried.output, sentTo(to)], ["completed", true, { number }, 1]);
+        assert.deepEqual(
+          [retried.outcome, retried.repeat, retried.output, sentTo(to)],
+          ["completed", true, { number }, 1],
+        );
         assert.match(retried.text, /repeats an earlier call, so it ran nothing.*a new idempotencyKey/);
         assert.match((await own.call("shop__send", { to: 5 })).text, /^Refused: .*\/to.* This attempt started nothing/);
       });
@@ -113,7 +97,12 @@ describe("an agent at the gateway", function () {
   it("is told truthfully which tools have effects", async () => {
     const [look, send, wire] = await agent.list();
     assert.deepEqual([look.annotations.readOnlyHint, Object.keys(look.inputSchema.properties)], [true, ["to"]]);
-    assert.deepEqual(send.annotations, { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: true });
+    assert.deepEqual(send.annotations, {
+      readOnlyHint: false,
+      destructiveHint: true,
+      idempotentHint: false,
+      openWorldHint: true,
+    });
     assert.deepEqual(Object.keys(send.inputSchema.properties), ["to", "idempotencyKey"]);
     assert.match(send.description, /^Sends a mail\./);
     assert.match(wire.description, /approval/);
@@ -146,12 +135,20 @@ describe("an agent at the gateway", function () {
     const { outcome, isError, text, requestId } = await agent.call("shop__send", { to: "doubtful" });
     assert.deepEqual([outcome, isError], ["unknown", true]);
     assert.match(text, /may or may not have happened\. Do not repeat.*onceward-status/);
-    assert.deepEqual([(await agent.call("shop__send", { to: "doubtful" })).outcome, sentTo("doubtful")], ["unknown", 1]);
+    assert.deepEqual(
+      [(await agent.call("shop__send", { to: "doubtful" })).outcome, sentTo("doubtful")],
+      ["unknown", 1],
+    );
     assert.equal((await agent.call("onceward-status", { requestId })).outcome, "unknown");
 
     const { calls } = await host.operator.inspection.listCalls({});
     const { caller, invocationId } = calls.find(({ record }) => record!.state === "unknown")!.record!;
-    await host.operator.act({ kind: "resolve", calls: [{ caller, invocationId } as any], state: "completed", reason: "it arrived" });
+    await host.operator.act({
+      kind: "resolve",
+      calls: [{ caller, invocationId } as any],
+      state: "completed",
+      reason: "it arrived",
+    });
     assert.match((await agent.call("onceward-status", { requestId })).text, /completed.*it did happen/);
   });
 
@@ -159,7 +156,7 @@ describe("an agent at the gateway", function () {
     const { outcome, text, requestId } = await agent.call("shop__wire", { to: "bank" });
     assert.equal(outcome, "awaiting-approval");
     assert.match(text, /^Nothing has run: a person must approve/);
-    await tenancy.settleApproval({ id: (await tenancy.listApprovals({})).approvals[0].id, approve: true });
+    await desk.tenancy.settleApproval({ id: (await desk.tenancy.listApprovals({})).approvals[0].id, approve: true });
     assert.deepEqual([(await agent.call("onceward-status", { requestId })).outcome, sentTo("bank")], ["approved", 0]);
     for (const repeat of [false, true]) assert.equal((await agent.call("shop__wire", { to: "bank" })).repeat, repeat);
     assert.equal(sentTo("bank"), 1);
@@ -167,21 +164,25 @@ describe("an agent at the gateway", function () {
 
   it("is shut out the moment that its token is revoked", async () => {
     const doomed = await connect("doomed");
-    await host.operator.act({ kind: "revoke-workload", tenant, workload: "workload:doomed" });
-    await assert.rejects(doomed.call("shop__send", { to: "late" }));
+    await host.operator.act({ kind: "revoke-workload", tenant: acme.tenant, workload: "workload:doomed" });
+    await assert.rejects(doomed.call("shop__send", { to: "late" }), /revoked/);
     assert.equal(sentTo("late"), 0);
   });
 
   it("gets two legal names when two signers provide review, and the first keeps its own", async () => {
     const names: string[][] = [];
+    const reviews: any[] = [];
     for (const by of ["first", "second"]) {
       const [signer, key] = [generateKeyPair(), `reviews-by-${by}`];
       await host.operator.act({ kind: "trust-signer", key: signer.did, name: by });
       const built = makePackage(signer, { review: { component: key } }, { name: "reviews" });
       const { binding } = await host.provide(built, { review: () => ({ by }) });
       await host.operator.activate(built, { components: { [key]: binding } });
-      await admit([built]);
-      names.push((await agent.names()).filter((name) => name.includes("review")));
+      await desk.build([...reviews, ...built.summary.capabilities]);
+      reviews.push(...built.summary.capabilities);
+      acme = await desk.tenant();
+      agent = await connect("reviewer");
+      names.push((await agent.names()).slice(0, -1));
     }
     const [[alone] = [], both = []] = names;
     for (const name of both) assert.match(name, /^[A-Za-z0-9_-]{1,64}$/);

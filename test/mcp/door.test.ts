@@ -23,6 +23,7 @@ describe("the MCP door, before a broker that never answers a call", () => {
     authenticate: async (token) =>
       token === "good" ? { tenant: "t", workload: "w", credential: "c", expiresAtMs: 0 } : undefined,
     listActions: async () => [action],
+    findAction: async (_, isWanted) => (isWanted(action.actionId) ? action : undefined),
     call: async (_, call) => Promise.reject(new Error(`internal detail ${calls.push(call)}`)),
     read: async () => undefined,
   };

@@ -27,6 +27,11 @@ const refusal = (status: number, words: string, headers: OutgoingHttpHeaders = {
   body: errorText(null, rpcErrors.server, words),
 });
 
+const tokenMissing = refusal(401, "Send the agent's token as a bearer token.", { "www-authenticate": "Bearer" });
+const tokenInvalid = refusal(401, "The token is unknown, revoked or expired.", {
+  "www-authenticate": 'Bearer error="invalid_token"',
+});
+
 /** MCP over Streamable HTTP, for `/mcp`. */
 export function mcpDoor(broker: AgentBroker, log: Pick<Logger, "warn">): RequestListener {
   const report = (error: unknown): void => log.warn({ cause: messageOf(error) }, "an agent's request got no answer");
@@ -37,11 +42,9 @@ export function mcpDoor(broker: AgentBroker, log: Pick<Logger, "warn">): Request
   async function answer(request: IncomingMessage): Promise<Reply> {
     if (!isLocalOrigin(request.headers.origin)) return refusal(403, "A web page may not call this endpoint.");
     const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "") ?? [];
-    const agent = token === undefined ? undefined : await broker.authenticate(token);
-    if (!agent) {
-      const words = token ? "The token is unknown, revoked or expired." : "Send the agent's token as a bearer token.";
-      return refusal(401, words, { "www-authenticate": token ? 'Bearer error="invalid_token"' : "Bearer" });
-    }
+    if (token === undefined) return tokenMissing;
+    const agent = await broker.authenticate(token);
+    if (!agent) return tokenInvalid;
     if (request.method !== "POST") return refusal(405, "Send messages with POST.", { allow: "POST" });
 
     const { credential } = agent;
@@ -50,7 +53,7 @@ export function mcpDoor(broker: AgentBroker, log: Pick<Logger, "warn">): Request
       return refusal(429, "You have too many requests under way.", { "retry-after": "1" });
     inFlight.set(credential, others + 1);
     try {
-      return await converse(agent, request);
+      return await converse(agent, token, request);
     } finally {
       const left = (inFlight.get(credential) ?? 1) - 1;
       if (left > 0) inFlight.set(credential, left);
@@ -58,11 +61,14 @@ export function mcpDoor(broker: AgentBroker, log: Pick<Logger, "warn">): Request
     }
   }
 
-  async function converse(agent: Agent, request: IncomingMessage): Promise<Reply> {
+  async function converse(agent: Agent, token: string, request: IncomingMessage): Promise<Reply> {
     const read = await readMessage(request);
     if ("status" in read) return read;
     speaking ??= import("./protocol.js").then(({ speakMcp }) => speakMcp(new AgentTools(broker, report), report));
-    const response = await (await speaking)({ agent, ...read });
+    const exchange: Exchange = { agent, ...read };
+    const response = await (await speaking)(exchange);
+    // Answering may be how this replica heard of the revocation. Work that has started still answers its caller.
+    if (!exchange.tellsOfCall && !(await broker.authenticate(token))) return tokenInvalid;
     return { status: response.status, body: await response.text() };
   }
 

@@ -21,6 +21,8 @@ export interface Exchange {
   /** From the strict parser. */
   readonly message: JsonObject;
   readonly headers: Readonly<Record<string, string>>;
+  /** Set when the answer tells of a call that may have started. */
+  tellsOfCall?: boolean;
 }
 
 const { version } = createRequire(import.meta.url)("onceward/package.json") as { version: string };
@@ -61,7 +63,8 @@ export function speakMcp(
   };
 }
 
-function serverFor({ agent, message }: Exchange, tools: AgentTools, report: (error: unknown) => void): Server {
+function serverFor(exchange: Exchange, tools: AgentTools, report: (error: unknown) => void): Server {
+  const { agent, message } = exchange;
   const server = new Server({ name: "onceward", version }, options);
   server.setRequestHandler("tools/list", async () => {
     try {
@@ -75,6 +78,8 @@ function serverFor({ agent, message }: Exchange, tools: AgentTools, report: (err
     // The library's copy of the arguments would lack one that is named __proto__.
     const { arguments: given = {} } = message["params"] as { arguments?: JsonObject };
     const result = await tools.call(agent, name, given);
+    const outcome = result?.structuredContent["outcome"] ?? "refused";
+    exchange.tellsOfCall = outcome !== "refused" && outcome !== "not-found";
     if (result) return result as unknown as CallToolResult;
     const words = "You have no tool of that name now, so this attempt started nothing. List the tools again.";
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, words);

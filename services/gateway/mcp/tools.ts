@@ -1,9 +1,12 @@
+import { LRUCache } from "lru-cache";
 import { issues as issueWords } from "../../../core/catalogue/issues.js";
 import type { JsonObject } from "../../../core/json/value.js";
-import { statusToolName } from "../../../core/mcp/names.js";
+import { statusToolName, toolNameOf } from "../../../core/mcp/names.js";
 import { reportOf, type Finding, type ToolResult } from "../../../core/mcp/report.js";
 import { readArguments, readStatusArguments, statusListing, toolOf, type Tool } from "../../../core/mcp/tool.js";
 import type { Agent, AgentBroker, CallAnswer, OfferedAction } from "../broker-api.js";
+
+const namesKeptMax = 1024;
 
 /** The broker's actions as tools. */
 export class AgentTools {
@@ -11,6 +14,7 @@ export class AgentTools {
   readonly #report: (error: unknown) => void;
   /** By request schema, so that a tool is built once and goes when its catalogue does. */
   readonly #built = new WeakMap<JsonObject, Map<string, Tool>>();
+  readonly #names = new LRUCache<string, string>({ max: namesKeptMax, memoMethod: toolNameOf });
 
   constructor(broker: AgentBroker, report: (error: unknown) => void) {
     this.#broker = broker;
@@ -27,7 +31,7 @@ export class AgentTools {
     let tool: Tool | undefined;
     try {
       if (name === statusToolName) return reportOf(await this.#status(agent, given));
-      const action = (await this.#broker.listActions(agent)).find((offered) => this.#toolOf(offered).name === name);
+      const action = await this.#broker.findAction(agent, (actionId) => this.#names.memo(actionId) === name);
       if (!action) return undefined;
       tool = this.#toolOf(action);
       const call = readArguments(tool, given);
