@@ -34,12 +34,17 @@ export interface Grantee {
  * under an old name would let a retry run again.
  */
 export async function findGrantee(admin: Admin, kind: GrantKind, name: string, flags: GranteeFlags): Promise<Grantee> {
+  const named = (await listGrants(admin, kind, { name })).at(-1)?.holder as DidKey | undefined;
+  return granteeOf(admin, name, named, flags);
+}
+
+/** `named` is the key that the host already knows by this name. */
+export function granteeOf(admin: Admin, name: string, named: DidKey | undefined, flags: GranteeFlags): Grantee {
   const { host, address, ca, meshTls } = admin.location;
   if (flags.address) must(parseAddress(flags.address, meshTls ?? false), "--address");
   const path = flags.out ?? `${name}.credentials.json`;
   const earlier = existsSync(path) ? must(parseCredentials(readText(path)), path) : undefined;
   const filed = earlier?.key === undefined ? undefined : must(parsePem(earlier.key), path).did;
-  const named = (await listGrants(admin, kind, { name })).at(-1)?.holder as DidKey | undefined;
   const fresh = generateKeyPair();
   const holder = flags.key ?? named ?? filed ?? fresh.did;
   if (earlier && (earlier.host !== host || (filed ?? holder) !== holder)) {

@@ -29,7 +29,20 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
     signer: ["Choose whose packages to trust", async () => (await import("./commands/signer.js")).group],
     component: ["Move a provider, or change its key", async () => (await import("./commands/component.js")).group],
   },
-  "Serve agents:": {
+  "Serve tenants and agents:": {
+    catalogue: [
+      "Admit, build and roll back the catalogue of actions",
+      async () => (await import("./commands/catalogue.js")).group,
+    ],
+    maintainer: ["Choose who may authorize actions", async () => (await import("./commands/maintainer.js")).group],
+    tenant: ["Give tenants' programs their keys", async () => (await import("./commands/tenant.js")).group],
+    policy: ["Bind a tenant's policy", async () => (await import("./commands/policy.js")).group],
+    authorization: ["Let a tenant call an action", async () => (await import("./commands/authorization.js")).group],
+    limits: [
+      "Limit arguments and calls, or ask for approval",
+      async () => (await import("./commands/limits.js")).group,
+    ],
+    approvals: ["Approve or refuse waiting requests", async () => (await import("./commands/approvals.js")).group],
     mcp: ["Connect agents, and pin existing MCP servers", async () => (await import("./commands/mcp.js")).group],
   },
   "Operate:": {

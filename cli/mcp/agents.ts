@@ -4,6 +4,7 @@ import { adminCommand, applied } from "../admin.js";
 import type { Definition } from "../command.js";
 import { Failure } from "../failure.js";
 import { writePrivate } from "../files.js";
+import { idOf, nameOf } from "../gateway/tenancy.js";
 import { homePath } from "../home.js";
 import { option, timeOption } from "../options.js";
 import { jsonLines, timeText } from "../terminal.js";
@@ -16,13 +17,10 @@ interface TenantFlags {
 const tenantOption = option("--tenant <name>", "The tenant that the agent acts for").makeOptionMandatory();
 
 function agentOf(tenantText: string, agentText: string) {
-  const [tenant, agent] = [tenantText.replace(/^tenant:/, ""), agentText.replace(/^workload:/, "")];
-  const unfit = [tenant, agent].find((name) => !/^[a-z0-9][a-z0-9._-]{2,63}$/.test(name));
-  if (unfit !== undefined) {
-    throw new Failure("usage", `"${unfit}" must be 3 to 64 of a-z, 0-9, ., _ and -, led by a letter or digit`);
-  }
+  const names = { tenant: idOf("tenant", tenantText), workload: idOf("workload", agentText) };
+  const [tenant, agent] = [nameOf(names.tenant), nameOf(names.workload)];
   return {
-    names: { tenant: `tenant:${tenant}`, workload: `workload:${agent}` },
+    names,
     tokenFile: homePath("agents", tenant, `${agent}.token`),
     words: `${agent} --tenant ${tenant}`,
   };

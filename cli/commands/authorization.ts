@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import { draftAuthorization } from "../../core/catalogue/consent.js";
+import { adminCommand, applied } from "../admin.js";
+import { Failure } from "../failure.js";
+import { findAction, idOf, nameOf, viewCatalogue, viewTenants } from "../gateway/tenancy.js";
+import { timeOption, yesOption } from "../options.js";
+import { confirm, table } from "../terminal.js";
+import { backdatingMs } from "./policy.js";
+
+const grant = adminCommand<{ readonly for: number }>(
+  {
+    usage: "grant <tenant> <actions...>",
+    about: "As a maintainer, let a tenant call these actions, exactly as the catalogue has them now.",
+    example: "onceward authorization grant acme refund --as ada",
+    options: [timeOption("--for <time>", "How long it lasts from now", "30d")],
+  },
+  async (admin, flags, tenant, ...names) => {
+    const view = await viewCatalogue(admin);
+    const maintainer = view.maintainers.find(({ key }) => key === admin.key.did);
+    if (!maintainer)
+      throw new Failure(
+        "refused",
+        "only a trusted maintainer may authorize: add --as NAME",
+        "onceward maintainer list",
+      );
+    const period = { fromMs: Date.now() - backdatingMs, untilMs: Date.now() + flags.for };
+    const authorizations = [...new Set(names.map((name) => findAction(view, name)))].map(
+      ({ actionId, version, digest }) =>
+        draftAuthorization(
+          {
+            activationId: `activation:${randomUUID()}`,
+            catalogueVersion: view.catalogueVersion ?? "",
+            catalogueDigest: view.catalogueDigest ?? "",
+            actionId,
+            actionVersion: version,
+            actionDigest: digest,
+            tenant: idOf("tenant", tenant),
+            maintainerId: maintainer.id,
+          },
+          period,
+        ),
+    );
+    const position = await admin.submit({ kind: "authorize-actions", authorizations });
+    const lines = authorizations.map(
+      ({ actionId, expiresAt }) => `${actionId} is authorized for ${tenant} until ${expiresAt}.`,
+    );
+    return { json: { position, authorizations }, lines };
+  },
+);
+
+const withdraw = adminCommand(
+  {
+    usage: "withdraw <tenant> <actions...>",
+    about: "End authorizations, on every replica, before this returns. Calls that have started still finish.",
+    example: "onceward authorization withdraw acme refund --yes",
+    options: [yesOption],
+  },
+  async (admin, flags, tenant, ...names) => {
+    const view = await viewCatalogue(admin);
+    const actionIds = [...new Set(names.map((name) => findAction(view, name).actionId))];
+    await confirm(`Stop ${tenant} calling ${actionIds.join(", ")}?`, flags);
+    const position = await admin.submit({ kind: "withdraw-authorizations", tenant: idOf("tenant", tenant), actionIds });
+    return applied(position, `${tenant} may no longer call ${actionIds.join(", ")}.`);
+  },
+);
+
+const list = adminCommand(
+  {
+    usage: "list [tenant]",
+    about: "List authorizations, and what keeps any from working.",
+    example: "onceward authorization list acme",
+  },
+  async (admin, _flags, name?: string) => {
+    const { authorizations } = await viewTenants(admin, name && idOf("tenant", name));
+    const rows = authorizations.map(({ authorization: { tenant, actionId, maintainerId, expiresAt }, obstacle }) => [
+      nameOf(tenant),
+      actionId,
+      nameOf(maintainerId),
+      expiresAt,
+      obstacle ?? "live",
+    ]);
+    return {
+      json: authorizations,
+      lines: table(["tenant", "action", "by", "expires", "state"], rows, "Nothing is authorized."),
+    };
+  },
+);
+
+export const group = [grant, withdraw, list];

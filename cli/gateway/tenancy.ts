@@ -1,0 +1,31 @@
+import type { CatalogueView, TenantsView } from "../../core/authority/tenancy-view.js";
+import { TenancyService } from "../../wire/gen/onceward/v1/tenancy_pb.js";
+import type { Stub } from "../../wire/rpc/endpoint.js";
+import type { Admin } from "../admin.js";
+import { Failure } from "../failure.js";
+
+export const tenancyOf = ({ connection }: Admin): Stub<typeof TenancyService> => connection.stub(TenancyService);
+
+export const viewCatalogue = async (admin: Admin): Promise<CatalogueView> =>
+  JSON.parse((await tenancyOf(admin).getCatalogue({})).view) as CatalogueView;
+
+export const viewTenants = async (admin: Admin, tenant = ""): Promise<TenantsView> =>
+  JSON.parse((await tenancyOf(admin).getTenants({ tenant })).view) as TenantsView;
+
+/** `tenant:acme`, from `acme` or from itself. */
+export function idOf(kind: "tenant" | "workload" | "maintainer", given: string): string {
+  const name = given.replace(new RegExp(`^${kind}:`), "");
+  if (/^[a-z0-9][a-z0-9._-]{2,63}$/.test(name)) return `${kind}:${name}`;
+  throw new Failure("usage", `"${name}" must be 3 to 64 of a-z, 0-9, ., _ and -, led by a letter or digit`);
+}
+
+export const nameOf = (id: string): string => id.slice(id.indexOf(":") + 1);
+
+/** An action by its id, or by the end of it. */
+export function findAction({ entries }: CatalogueView, name: string): CatalogueView["entries"][number] {
+  const exact = entries.filter(({ actionId }) => actionId === name);
+  const [action, rival] = exact.length > 0 ? exact : entries.filter(({ actionId }) => actionId.endsWith(`.${name}`));
+  if (!action) throw new Failure("usage", `the catalogue has no action named ${name}`, "onceward catalogue list");
+  if (rival) throw new Failure("usage", `${name} could be ${action.actionId} or ${rival.actionId}`);
+  return action;
+}
