@@ -35,6 +35,8 @@ function createAjv(): Ajv2020 {
     strictTypes: false,
     ownProperties: true,
     verbose: true,
+    // Tidying the generated code takes almost as long as generating it, and V8 does it again.
+    code: { optimize: false },
   });
   return addFormats.default(instance, ["date-time"]);
 }
