@@ -18,7 +18,11 @@ const accepts = (schema: any, value: unknown, Validator: any = Ajv2020) =>
 
 describe("tool names", () => {
   it("are legal, and differ for any two actions", () => {
-    const ids = fc.string({ unit: fc.constantFrom(..."ab._-", "x".repeat(30)), minLength: 1, maxLength: 5 });
+    const ids = fc.string({
+      unit: fc.constantFrom("a", "b", ".", "_", "-", "x".repeat(30)),
+      minLength: 1,
+      maxLength: 5,
+    });
     fc.assert(
       fc.property(fc.uniqueArray(ids, { minLength: 40, maxLength: 60 }), (actionIds) => {
         const names = [statusToolName, ...actionIds.map(toolNameOf)];
