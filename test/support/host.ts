@@ -109,6 +109,7 @@ export class TestHost extends HostUnderTest {
   httpUrl!: string;
   databaseUrl: string | undefined;
   clockOffsetMs = 0;
+  services: readonly ServiceName[] = serviceNames;
   readonly secrets = new Map<string, string>();
   readonly #folder = tempFolder();
   #flags: Flags = {};
@@ -117,8 +118,8 @@ export class TestHost extends HostUnderTest {
 
   override now = () => Date.now() + this.clockOffsetMs;
 
-  static async start(flags: Flags = {}, log?: Logger) {
-    const host = new TestHost();
+  static async start(flags: Flags = {}, log?: Logger, overrides: Partial<Pick<TestHost, "services" | "now">> = {}) {
+    const host = Object.assign(new TestHost(), overrides);
     host.#log = log ?? host.#log;
     host.databaseUrl = "databaseUrl" in flags ? flags.databaseUrl : await createDatabaseUrl();
     const ports = { port: String(await freePort()), grpcPort: String(await freePort()) };
@@ -133,7 +134,7 @@ export class TestHost extends HostUnderTest {
     const config = readConfig((this.#flags = { ...this.#flags, ...flags }), {});
     assert.ok(config.ok, config.ok ? "" : config.error);
     this.#running = await startHost({
-      services: serviceNames,
+      services: this.services,
       config: config.value,
       host: this.id,
       identities: await certifiedServices(this.founders),
