@@ -7,6 +7,7 @@ import {
   type Attributes,
   type Context,
   type ProxyTracerProvider,
+  type Span,
   type SpanKind,
   type Tracer,
 } from "@opentelemetry/api";
@@ -17,6 +18,17 @@ export { SpanKind, type Tracer } from "@opentelemetry/api";
 export function programTracer(): Tracer | undefined {
   const provider = trace.getTracerProvider() as Partial<ProxyTracerProvider>;
   return provider.getDelegateTracer?.("onceward");
+}
+
+function traceparentOf(span: Span): string {
+  const { traceId, spanId, traceFlags } = span.spanContext();
+  return `00-${traceId}-${spanId}-0${traceFlags & 1}`;
+}
+
+/** That of the program's active span, or empty. */
+export function activeTraceparent(): string {
+  const span = trace.getActiveSpan();
+  return span ? traceparentOf(span) : "";
 }
 
 /** The context that a W3C `traceparent` names. One that is malformed starts a new trace. */
@@ -44,14 +56,8 @@ export async function inSpan<T>(
   work: (traceparent: string) => T | Promise<T>,
 ): Promise<T> {
   const span = tracer.startSpan(name, { kind, attributes }, parent);
-  const { traceId, spanId, traceFlags } = span.spanContext();
   try {
-    const result = await context.with(
-      trace.setSpan(parent, span),
-      work,
-      undefined,
-      `00-${traceId}-${spanId}-0${traceFlags & 1}`,
-    );
+    const result = await context.with(trace.setSpan(parent, span), work, undefined, traceparentOf(span));
     if (describe && span.isRecording()) span.setAttributes(describe(result));
     return result;
   } catch (error) {

@@ -25,6 +25,13 @@ export const metricTable = {
   requests_in_flight: { type: "gauge", help: "Requests that an admission replica is working on." },
   requests_in_flight_max: { type: "gauge", help: "How many it works on before it is busy." },
 
+  gateway_answers_total: {
+    type: "counter",
+    help: "Decisions and receipts that the gateway gave.",
+    labels: ["outcome"],
+  },
+  gateway_denials_total: { type: "counter", help: "The issues of those that denied.", labels: ["issue"] },
+
   journal_batch_size: {
     type: "histogram",
     help: "Starts, reads and outcomes in one commit.",

@@ -12,6 +12,7 @@ import { dial, type Connection } from "../../wire/rpc/dial.js";
 import type { Stub } from "../../wire/rpc/endpoint.js";
 import { messageOf, NoAnswerError } from "../../wire/rpc/error.js";
 import { StreamLink } from "../../wire/rpc/stream-link.js";
+import { activeTraceparent } from "../../wire/tracing.js";
 import type { Credentials } from "./credentials.js";
 import { denied, readAnswer, type ActionResult, type Denied, type Unanswered } from "./gateway-results.js";
 import { canonicalInput } from "./input.js";
@@ -52,7 +53,11 @@ function must<T>(result: Result<T>, what: string): T {
 export class GatewayClient {
   #connection: Connection;
   #gateway: Stub<typeof GatewayService>;
-  readonly #link: StreamLink<string, { requests: Pick<TaggedRequest, "tag" | "request">[] }, GatewayAnswer>;
+  readonly #link: StreamLink<
+    { request: string; traceparent: string },
+    { requests: Pick<TaggedRequest, "tag" | "request">[] },
+    GatewayAnswer
+  >;
   #listing: Promise<Listing> | undefined;
   #closed = false;
 
@@ -64,8 +69,8 @@ export class GatewayClient {
     this.#gateway = this.#connection.stub(GatewayService);
     this.#link = new StreamLink({
       open: (requests) => this.#gateway.decideAndExecuteStream(requests),
-      encode: (batch) => ({ requests: batch.map(({ tag, call }) => ({ tag, request: call })) }),
-      sizeOf: (request) => request.length,
+      encode: (batch) => ({ requests: batch.map(({ tag, call }) => ({ tag, ...call })) }),
+      sizeOf: ({ request }) => request.length,
       // Behind a load balancer, only a new connection leads away from a replica that is shutting down.
       onRetired: (lost) => {
         if (!lost || this.#closed) return;
@@ -127,7 +132,10 @@ export class GatewayClient {
 
   /** Presents the ticket of an allowed decision. One attempt: after `in-doubt`, present it again or ask `receipt`. */
   execute(decision: Envelope<Decision>, { timeoutMs = defaultTimeoutMs } = {}): Promise<ActionResult> {
-    const executing = this.#gateway.execute({ envelope: JSON.stringify(decision) }, { timeoutMs });
+    const executing = this.#gateway.execute(
+      { envelope: JSON.stringify(decision), traceparent: activeTraceparent() },
+      { timeoutMs },
+    );
     return executing.then(({ answer }) => readAnswer(answer) ?? unanswered("the answer was empty"), unanswered);
   }
 
@@ -164,7 +172,10 @@ export class GatewayClient {
     }
     if (!template) return denied(["ACTION_INACTIVE_DENIED"], `this workload may not call ${actionId}`);
     const delivery = await this.#link.send(
-      JSON.stringify(requestOf(template, JSON.parse(input) as JsonObject, options)),
+      {
+        request: JSON.stringify(requestOf(template, JSON.parse(input) as JsonObject, options)),
+        traceparent: activeTraceparent(),
+      },
       untilMs,
     );
     if (delivery.kind !== "answered") return (delivery.kind === "unsent" ? unsent : unanswered)(delivery.error);

@@ -117,6 +117,7 @@ async function commit(replica: Replica, mandate: Mandate, call: ActionCall): Pro
   const claim = startClaim(replica, request, terms);
   claim.protectedUntilMs = Math.max(claim.protectedUntilMs, takenUntilMs);
   claim.mark = mark;
+  claim.traceparent = call.traceparent;
   const finding = (await sendStart(replica, permit, claim)) as JournalFinding | MarkFault;
   if (typeof finding === "object") return { result: "taken" };
   if (finding === "written") {

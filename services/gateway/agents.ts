@@ -15,6 +15,7 @@ import type { Gateway } from "./replica.js";
 import { decideAndExecute, readAgain, type Answer } from "./requests.js";
 import { identify, limitsOf } from "./settle.js";
 import { keyOf, requestIdOf } from "./store.js";
+import { traced } from "./telemetry.js";
 
 const heldBy = (agent: Agent): WorkloadCredential => ({ ...agent, kind: "token" });
 
@@ -138,7 +139,9 @@ export function agentBroker(gateway: Gateway): AgentBroker {
           objection("EXECUTOR_UNAVAILABLE_DENIED", "the gateway is busy, and this attempt started nothing"),
         );
       }
-      return callAs(gateway, agent, call, inputText).finally(() => workload.leave(agent.tenant, inputText.length));
+      return traced(gateway, "", (own) => callAs(own, agent, call, inputText)).finally(() =>
+        workload.leave(agent.tenant, inputText.length),
+      );
     },
     async read(agent, which) {
       const requestId = "key" in which ? idOfKey(agent, which.key) : which.requestId;

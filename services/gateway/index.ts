@@ -12,6 +12,7 @@ import { mcpDoor } from "./mcp/door.js";
 import type { Gateway } from "./replica.js";
 import { rpcDoor } from "./rpc-door.js";
 import { createStore } from "./store.js";
+import { answerCounter } from "./telemetry.js";
 import { approvalWebhook } from "./webhook.js";
 
 export async function startGateway(context: ServiceContext): Promise<RunningService> {
@@ -30,6 +31,8 @@ export async function startGateway(context: ServiceContext): Promise<RunningServ
     authority: await context.authority(),
     notify: approvalWebhook(config.approvalWebhook, identity.key, log, stopping.signal),
     workload: new Workload(config.callsInFlightMax),
+    countAnswer: context.meter && answerCounter(context.meter),
+    tracer: context.tracer,
   };
   setMaxListeners(0, gateway.workload.draining);
 
@@ -42,6 +45,7 @@ export async function startGateway(context: ServiceContext): Promise<RunningServ
   return {
     endpoints: [rpcDoor(gateway)],
     routes: new Map([["/mcp", mcpDoor(agentBroker(gateway), log)]]),
+    whyUnready: () => (leasing.isFailing() ? "the journal does not answer" : undefined),
     drain: () => gateway.workload.drain(config.drainMs),
     async close() {
       stopping.abort();

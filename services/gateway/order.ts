@@ -129,6 +129,7 @@ export class Order implements Steps {
       prepared,
       takenUntilMs,
       mark,
+      traceparent: this.#gateway.traceparent,
     });
     return { mandate: this.#mandate, call };
   }

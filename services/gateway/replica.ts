@@ -3,6 +3,7 @@ import type { KeyPair } from "../../core/identity/signature.js";
 import type { AuthorityWatch } from "../../platform/authority-watch.js";
 import type { Logger } from "../../platform/log.js";
 import type { Workload } from "../../platform/workload.js";
+import type { Tracer } from "../../wire/tracing.js";
 import type { Brokerage } from "./brokerage.js";
 import type { Store } from "./store.js";
 import type { Notify } from "./webhook.js";
@@ -21,4 +22,8 @@ export interface Gateway {
   readonly brokerage: Brokerage;
   readonly notify: Notify;
   readonly workload: Workload;
+  readonly countAnswer?: ((outcome: string, issues: readonly string[]) => void) | undefined;
+  readonly tracer?: Tracer | undefined;
+  /** Set in the view that one traced request has. */
+  readonly traceparent?: string;
 }

@@ -40,7 +40,7 @@ function requestIdAt(document: Json, pointer: string): string {
 }
 
 async function kept(
-  { store, now }: Gateway,
+  { store, now, countAnswer }: Gateway,
   { tenant, workload }: WorkloadCredential,
   answer: Answer,
   given?: Json,
@@ -52,6 +52,8 @@ async function kept(
     (decision ?? receipt) && store.keep({ ...entry, decision, receipt }),
     earlier && store.keep({ ...entry, receipt: earlier }),
   ]);
+  const last = receipt ?? decision;
+  if (last) countAnswer?.(last.outcome, last.outcome === "DENY" ? last.issues : []);
   return answer;
 }
 

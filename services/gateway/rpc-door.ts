@@ -20,6 +20,7 @@ import type { Principal } from "../../wire/token.js";
 import type { Gateway } from "./replica.js";
 import { decide, decideAndExecute, execute, readAgain, type Answer } from "./requests.js";
 import { identify } from "./settle.js";
+import { traced } from "./telemetry.js";
 
 type Work = (gateway: Gateway, held: WorkloadCredential, given: Json) => Promise<Answer>;
 
@@ -58,19 +59,19 @@ export function rpcDoor(gateway: Gateway): Endpoint<typeof GatewayService> {
     return work(held).finally(() => workload.leave(held.tenant, length));
   }
 
-  const answerDocument = (caller: Principal, text: string, work: Work): Promise<GatewayAnswer> =>
+  const answerDocument = (caller: Principal, text: string, work: Work, traceparent = ""): Promise<GatewayAnswer> =>
     serve(caller, text.length, async (held) => {
       const given = parseJson(text);
       if (!given.ok) return refusal(`the document is unreadable: ${describeProblem(given.error)}`);
-      return encode(gateway, held, await work(gateway, held, given.value));
+      return encode(gateway, held, await traced(gateway, traceparent, (own) => work(own, held, given.value)));
     });
 
   function startBatch(caller: Principal, { requests }: DecideAndExecuteStreamRequest): Promise<GatewayAnswer>[] {
     if (requests.length > batchRequestsMax) {
       throw new RpcError("invalid-argument", `a batch has ${batchRequestsMax} requests at most`);
     }
-    return requests.map(({ tag, request }) =>
-      answerDocument(caller, request, both).then(
+    return requests.map(({ tag, request, traceparent }) =>
+      answerDocument(caller, request, both, traceparent).then(
         (answer) => Object.assign(answer, { tag }),
         (error: unknown) => create(GatewayAnswerSchema, { tag, error: toRpcError(error, report).message }),
       ),
@@ -99,8 +100,12 @@ export function rpcDoor(gateway: Gateway): Endpoint<typeof GatewayService> {
         return { actions, gatewayKey: gateway.key.did };
       },
       decide: async ({ request }, caller) => ({ answer: await answerDocument(caller, request, decide) }),
-      execute: async ({ envelope }, caller) => ({ answer: await answerDocument(caller, envelope, execute) }),
-      decideAndExecute: async ({ request }, caller) => ({ answer: await answerDocument(caller, request, both) }),
+      execute: async ({ envelope, traceparent }, caller) => ({
+        answer: await answerDocument(caller, envelope, execute, traceparent),
+      }),
+      decideAndExecute: async ({ request, traceparent }, caller) => ({
+        answer: await answerDocument(caller, request, both, traceparent),
+      }),
       decideAndExecuteStream: (requests, caller) =>
         answerStream({
           requests,

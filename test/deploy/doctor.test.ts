@@ -9,7 +9,8 @@ import { createLogger } from "../../platform/log.js";
 import { DoctorService } from "../../wire/gen/onceward/v1/doctor_pb.js";
 import { dial } from "../../wire/rpc/dial.js";
 import { TestHost } from "../support/host.js";
-import { startPostgres } from "../support/postgres.js";
+import { queryOnce, startPostgres } from "../support/postgres.js";
+import { startStandby } from "../support/standby.js";
 import { describeWithPostgres } from "../support/suites.js";
 
 describeWithPostgres("the doctor", () => {
@@ -54,6 +55,17 @@ describeWithPostgres("the doctor", () => {
       findings.map(({ check, level }) => `${check} ${level}`),
       ["versions ok", "clocks ok", "fsync warning", "replication failure"],
     );
+  });
+
+  it("is content with a synchronous standby, seen as a role with no special rights", async () => {
+    const primary = await startPostgres();
+    await queryOnce(primary.url, "CREATE ROLE plain LOGIN");
+    const standby = await startStandby(primary, { synchronous: true });
+    const url = primary.url.replace("postgres@", "plain@");
+    const database = await openPostgres(url, { log: createLogger("silent"), synchronousStandby: true });
+    const findings = await examineDatabase(database, Date.now, 60_000).finally(() => database.close());
+    await Promise.all([primary.crash(), standby.crash()]);
+    assert.deepEqual(new Set(findings.map(({ level }) => level)), new Set(["ok"]));
   });
 
   it("blames no clock for a slow answer, and warns before a certificate expires", () => {

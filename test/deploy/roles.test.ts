@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import pg from "pg";
 import { Home, type Run } from "../cli/home.js";
-import { startPostgres, type PostgresCluster } from "../support/postgres.js";
+import { queryOnce, startPostgres, type PostgresCluster } from "../support/postgres.js";
 import { describeWithPostgres } from "../support/suites.js";
 
 describeWithPostgres("database roles", () => {
@@ -16,13 +15,7 @@ describeWithPostgres("database roles", () => {
     );
 
   async function query(url: string, ...statements: string[]) {
-    const client = new pg.Client(url);
-    await client.connect();
-    try {
-      for (const statement of statements) await client.query(statement);
-    } finally {
-      await client.end();
-    }
+    for (const statement of statements) await queryOnce(url, statement);
   }
 
   before(async () => {

@@ -19,7 +19,6 @@ import { Pods } from "./pods.js";
 const prometheus = findProgram("prometheus", "prometheus");
 const grpcurl = findProgram("grpcurl", "grpcurl");
 const services = serviceNames.map((name) => `onceward-${name}`);
-const needy = services.filter((name) => name !== "onceward-gateway");
 const startMsMax = 150_000;
 
 // One story: each step builds on the last.
@@ -71,7 +70,7 @@ describeIf(
       await untilAll(services, "is alive", async (name) => (await pods.probe(name, "livenessProbe")).status === 200);
       await Promise.all([pods.start("onceward-postgres"), pods.start("onceward-redis")]);
       await podOf("onceward-journal").run.says(/password authentication failed/);
-      for (const name of needy)
+      for (const name of services)
         assert.deepEqual(await pods.probe(name, "readinessProbe"), { status: 503, body: "starting\n" });
     });
 
@@ -237,7 +236,7 @@ describeIf(
 
     it("goes unready and stays alive when the database is lost", async () => {
       await podOf("onceward-postgres").run.stop("SIGQUIT");
-      await untilAll(needy, "is unready", async (name) => (await readiness(name)).endsWith("does not answer"));
+      await untilAll(services, "is unready", async (name) => (await readiness(name)).endsWith("does not answer"));
       for (const name of services) assert.equal((await pods.probe(name, "livenessProbe")).status, 200);
       await until("gRPC health says so too", async () =>
         (await grpc("grpc.health.v1.Health/Check")).includes("NOT_SERVING"),

@@ -4,6 +4,8 @@ import { capabilityLabeller } from "../../platform/telemetry/capability-label.js
 import { gist } from "../support/caller.js";
 import { TestHost } from "../support/host.js";
 import { lastingPort } from "../support/node-process.js";
+import { capabilityOf } from "../support/operator.js";
+import { GatewayDesk } from "../support/tenant.js";
 import { until } from "../support/wait.js";
 
 describe("metrics and probes", () => {
@@ -79,6 +81,25 @@ describe("metrics and probes", () => {
     );
     assert.ok(age! >= 5 && items! >= 6 && position! >= 4, text);
     assert.doesNotMatch(text, /4242-payload|did:key/);
+  });
+
+  it("counts the gateway's answers and denials", async () => {
+    const desk = new GatewayDesk(host);
+    try {
+      await desk.build([capabilityOf(shop, "look")]);
+      const [acme, unauthorized] = [await desk.tenant(), await desk.tenant({ authorized: false })];
+      const action = `${shop.summary.name}.look`;
+      await acme.client.call(action, {});
+      await unauthorized.client.decide(await acme.client.request(action, {}));
+      const text = await scrape();
+      assert.deepEqual(
+        valuesOf(text, 'gateway_answers_total{outcome="EXECUTED"}', 'gateway_answers_total{outcome="DENY"}'),
+        [1, 1],
+      );
+      assert.match(text, /^onceward_gateway_denials_total\{issue="\w+_DENIED"\} 1$/m);
+    } finally {
+      desk.close();
+    }
   });
 
   it("bounds the capabilities that it names", () => {

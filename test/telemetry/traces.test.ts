@@ -10,6 +10,7 @@ import { BatchSpanProcessor, NodeTracerProvider } from "@opentelemetry/sdk-trace
 import { signToken } from "../../wire/token.js";
 import { programTracer } from "../../wire/tracing.js";
 import { TestHost } from "../support/host.js";
+import { GatewayDesk } from "../support/tenant.js";
 import { until } from "../support/wait.js";
 
 /** The values of one length-delimited field of a protobuf message. */
@@ -53,6 +54,7 @@ describe("traces", () => {
   let host: TestHost;
   let program: NodeTracerProvider;
   let holder;
+  let shop;
   const spansIn = (traceId: string) => exported.flatMap(spansOf).filter((span) => span.traceId === traceId);
 
   async function hasEdges(traceId: string, expected: string[]) {
@@ -96,7 +98,7 @@ describe("traces", () => {
       spanProcessors: [new BatchSpanProcessor(exporter, { scheduledDelayMillis: 50 })],
     });
     program.register();
-    const shop = await host.install(
+    shop = await host.install(
       { look: { budget: { concurrencyMax: 64 } } },
       {
         look(input: any) {
@@ -142,6 +144,23 @@ describe("traces", () => {
     await post("/onceward.v1.AdmissionService/Invoke", request, `00-${connect}-00f067aa0ba902b7-01`);
     for (const traceId of [document, connect]) await hasEdges(traceId, atHost("outside"));
     assert.deepEqual(spansIn(unsampled), []);
+  });
+
+  it("follows a tenant's request through the gateway", async () => {
+    const desk = new GatewayDesk(host);
+    try {
+      await desk.build([...shop.summary.capabilities]);
+      const { client } = await desk.tenant();
+      const traceId = await trace.getTracer("test").startActiveSpan("checkout", async (span) => {
+        assert.equal((await client.call(`${shop.summary.name}.look`, {})).outcome, "executed");
+        span.end();
+        return span.spanContext().traceId;
+      });
+      const edges = atHost("checkout").map((edge) => edge.replace("admit", "gateway"));
+      await hasEdges(traceId, ["outside > checkout", ...edges]);
+    } finally {
+      desk.close();
+    }
   });
 
   it("completes a call whose trace context is malformed", () => postDocument("00-nonsense"));

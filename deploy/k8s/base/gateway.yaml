@@ -11,15 +11,10 @@ spec:
     metadata:
       labels:
         app.kubernetes.io/name: onceward-gateway
-        onceward/redis-client: "true"
     spec:
       containers:
         - name: onceward
           args: [serve, gateway, --json]
-          env:
-            - name: ONCEWARD_REDIS_URL
-              valueFrom:
-                secretKeyRef: { name: onceward-redis, key: url }
           envFrom:
             - configMapRef: { name: onceward-settings }
           resources:
@@ -90,12 +85,8 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [onceward-admission, onceward-journal, onceward-lifecycle, onceward-reconciler]
+                values: [onceward-admission, onceward-journal, onceward-lifecycle]
       ports: [{ port: 7421 }]
-    - to:
-        - namespaceSelector: {}
-          podSelector:
-            matchLabels: { onceward/provider: "true" }
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler

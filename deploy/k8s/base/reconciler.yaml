@@ -73,7 +73,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [onceward-admission, onceward-lifecycle, onceward-gateway]
+                values: [onceward-admission, onceward-lifecycle]
       ports: [{ port: 7421 }]
   egress:
     - to:

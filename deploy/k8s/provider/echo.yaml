@@ -92,7 +92,7 @@ spec:
             matchExpressions:
               - key: app.kubernetes.io/name
                 operator: In
-                values: [onceward-admission, onceward-reconciler, onceward-gateway]
+                values: [onceward-admission, onceward-reconciler]
       ports: [{ port: 7500 }]
   egress:
     - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
