@@ -55,7 +55,7 @@ export class GatewayClient {
   #gateway: Stub<typeof GatewayService>;
   readonly #link: StreamLink<
     { request: string; traceparent: string },
-    { requests: Pick<TaggedRequest, "tag" | "request">[] },
+    { requests: Pick<TaggedRequest, "tag" | "request" | "traceparent">[] },
     GatewayAnswer
   >;
   #listing: Promise<Listing> | undefined;

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { Home, type Run } from "../cli/home.js";
+import { TestHost } from "../support/host.js";
 import { queryOnce, startPostgres, type PostgresCluster } from "../support/postgres.js";
 import { describeWithPostgres } from "../support/suites.js";
+import { GatewayDesk } from "../support/tenant.js";
 
 describeWithPostgres("database roles", () => {
   const home = new Home();
@@ -73,6 +75,26 @@ describeWithPostgres("database roles", () => {
     for (const [role, { may, mayNot }] of Object.entries(rights)) {
       await query(urlOf(role), ...may);
       for (const statement of mayNot) await assert.rejects(query(urlOf(role), statement), { code: "42501" }, statement);
+    }
+  });
+
+  it("grants enough for the gateway's reservations, marks and evidence", async () => {
+    await query(cluster.url, "CREATE ROLE serving LOGIN IN ROLE early, lifecycle");
+    const host = await TestHost.start({ databaseUrl: urlOf("serving") });
+    const desk = new GatewayDesk(host);
+    try {
+      const executor = { prepare: () => ({}), commit: () => undefined };
+      const { summary } = await host.install(
+        { pay: { effects: { row: { class: "irreversible-external", reconcile: false } } } },
+        { pay: executor },
+      );
+      await desk.build([...summary.capabilities], { prepares: true });
+      const { client } = await desk.tenant();
+      assert.equal((await client.call(`${summary.name}.pay`, {}, { id: "once" })).outcome, "executed");
+      assert.match(await desk.evidence(), /EXECUTED/);
+    } finally {
+      desk.close();
+      await host.close();
     }
   });
 

@@ -89,8 +89,8 @@ describe("metrics and probes", () => {
       await desk.build([capabilityOf(shop, "look")]);
       const [acme, unauthorized] = [await desk.tenant(), await desk.tenant({ authorized: false })];
       const action = `${shop.summary.name}.look`;
-      await acme.client.call(action, {});
-      await unauthorized.client.decide(await acme.client.request(action, {}));
+      await acme.client.call(action, {}, { id: "first" });
+      await unauthorized.client.decide(await acme.client.request(action, {}, { id: "second" }));
       const text = await scrape();
       assert.deepEqual(
         valuesOf(text, 'gateway_answers_total{outcome="EXECUTED"}', 'gateway_answers_total{outcome="DENY"}'),

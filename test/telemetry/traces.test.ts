@@ -152,7 +152,7 @@ describe("traces", () => {
       await desk.build([...shop.summary.capabilities]);
       const { client } = await desk.tenant();
       const traceId = await trace.getTracer("test").startActiveSpan("checkout", async (span) => {
-        assert.equal((await client.call(`${shop.summary.name}.look`, {})).outcome, "executed");
+        assert.equal((await client.call(`${shop.summary.name}.look`, {}, { id: "traced" })).outcome, "executed");
         span.end();
         return span.spanContext().traceId;
       });
