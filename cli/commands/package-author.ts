@@ -18,7 +18,7 @@ export const init: Definition<FromMcpFlags & { readonly flow?: true }> = {
     "Start a package that works: a manifest, two schemas and a provider. It is named after the folder. " +
     "With --from-mcp it holds the tools of an existing MCP server.",
   example:
-    "onceward package init hello\n  onceward package init files --from-mcp -- npx mcp-server-filesystem ./shared",
+    "onceward package init hello\n  onceward package init files --from-mcp -- npx @modelcontextprotocol/server-filesystem ./shared",
   options: [
     option("--flow", "Provide it by a Flow, which needs no process of its own").conflicts("fromMcp"),
     option("--from-mcp [server]", "The MCP server's URL or command. The command may also follow --"),
