@@ -15,8 +15,13 @@ export interface OncewardDoor extends Partner {
   readonly crowd?: readonly Partner[];
 }
 
+/** A tenant's workload, with its key in PEM, and an agent, with its token. */
+export type GatewayDoor =
+  | { readonly kind: "gateway"; readonly address: string; readonly host: string; readonly key: string }
+  | { readonly kind: "mcp"; readonly url: string; readonly token: string };
+
 /** A way in to a system, as plain data that the load generator's process can be given. */
-export type Door = OncewardDoor | { readonly kind: "peer"; readonly url: string };
+export type Door = OncewardDoor | GatewayDoor | { readonly kind: "peer"; readonly url: string };
 
 /** A call that has completed, and can be asked about again. */
 export interface Completed {

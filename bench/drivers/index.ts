@@ -1,13 +1,14 @@
 // These load the compiled product, as a user's program would.
 import type { DidKey } from "../../dist/core/identity/did-key.js";
 import { parsePem } from "../../dist/core/identity/signature.js";
-import { connect, type CallResult, type StatusResult } from "../../dist/sdk/client/index.js";
+import { connect, connectGateway, type CallResult, type StatusResult } from "../../dist/sdk/client/index.js";
+import { toolNameOf } from "../../dist/core/mcp/names.js";
 import { credentialSource } from "../../dist/wire/credential.js";
 import { AdmissionService } from "../../dist/wire/gen/onceward/v1/admission_pb.js";
 import { dial } from "../../dist/wire/rpc/dial.js";
 import { poster, type HttpReply } from "../lib/http.js";
 import type { Payment, Receipt } from "../lib/workload.js";
-import type { Door, Driver, OncewardDoor } from "./door.js";
+import type { Door, Driver, GatewayDoor, OncewardDoor } from "./door.js";
 
 export function driverFor(door: Door): Driver {
   switch (door.kind) {
@@ -21,6 +22,10 @@ export function driverFor(door: Door): Driver {
       return grpcDriver(door);
     case "connect":
       return connectDriver(door);
+    case "gateway":
+      return gatewayDriver(door);
+    case "mcp":
+      return mcpDriver(door);
   }
 }
 
@@ -134,5 +139,43 @@ function connectDriver(door: OncewardDoor): Driver {
   const post = authorizedPoster(door, "/onceward.v1.AdmissionService/Invoke");
   return resending(requestMaker(door), async (request) =>
     JSON.parse(outputOf(jsonOf(await post(JSON.stringify(request))).answer)),
+  );
+}
+
+const actionId = "shop.pay";
+
+function gatewayDriver(door: GatewayDoor & { kind: "gateway" }): Driver {
+  const client = connectGateway(door);
+  return resending(
+    (input) => input,
+    async (input) => {
+      const result = await client.call(actionId, input, { id: input.id });
+      if (result.outcome !== "executed") throw new Error(JSON.stringify(result));
+      return result.response as object as Receipt;
+    },
+  );
+}
+
+function mcpDriver({ url, token }: GatewayDoor & { kind: "mcp" }): Driver {
+  const [post, name, version] = [poster(url), toolNameOf(actionId), "2026-07-28"];
+  const headers = {
+    authorization: `Bearer ${token}`,
+    accept: "application/json, text/event-stream",
+    "mcp-protocol-version": version,
+    "mcp-method": "tools/call",
+    "mcp-name": name,
+  };
+  const _meta = {
+    "io.modelcontextprotocol/protocolVersion": version,
+    "io.modelcontextprotocol/clientCapabilities": {},
+  };
+  return resending(
+    (input) => ({ name, arguments: { ...input, idempotencyKey: input.id }, _meta }),
+    async (params) => {
+      const answer = jsonOf(
+        await post(JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }), headers),
+      );
+      return outputOf(answer.result?.structuredContent ?? answer);
+    },
   );
 }

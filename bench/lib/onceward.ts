@@ -7,7 +7,8 @@ import { Cluster } from "../../test/support/cluster.js";
 import type { Flags } from "../../test/support/host.js";
 import { lastingPort } from "../../test/support/node-process.js";
 import { capabilityOf } from "../../test/support/operator.js";
-import type { OncewardDoor } from "../drivers/door.js";
+import { GatewayDesk } from "../../test/support/tenant.js";
+import type { GatewayDoor, OncewardDoor } from "../drivers/door.js";
 import { forkProcess, kill, nextMessage } from "./child.js";
 import { askEffects } from "./counted-effect.js";
 import type { System } from "./load.js";
@@ -85,6 +86,19 @@ export async function startOnceward({ layout, flags, ledger }: Shape): Promise<O
       if (postgres) rmSync(postgres.dataFolder, { recursive: true, maxRetries: 5 });
     },
   };
+}
+
+/** Admits a catalogue whose one action is `pay`, for a tenant with a workload and an agent. */
+export async function gatewayDoors({ cluster, built }: Onceward): Promise<GatewayDoor[]> {
+  const desk = new GatewayDesk(cluster, cluster.lifecycleAddress);
+  await desk.build([capabilityOf(built, "pay")]);
+  const tenant = await desk.tenant();
+  desk.close();
+  const { address = "", httpUrl } = cluster.replicas.gateway[0] ?? {};
+  return [
+    { kind: "gateway", address, host: cluster.id, key: toPem(tenant.key) },
+    { kind: "mcp", url: `${httpUrl}/mcp`, token: await tenant.agentToken() },
+  ];
 }
 
 /** A passport for `pay` for each of these keys, a thousand to an act. */

@@ -1,6 +1,6 @@
 import type { Door } from "../drivers/door.js";
 import { measure, type Load, type Measurement, type System } from "../lib/load.js";
-import { briefRetention, startOnceward } from "../lib/onceward.js";
+import { briefRetention, gatewayDoors, startOnceward } from "../lib/onceward.js";
 import { using, type Bench, type Suite } from "../lib/suite.js";
 import { startDbos, startTable } from "../peers/on-postgres.js";
 import type { Peer } from "../peers/peer.js";
@@ -33,6 +33,7 @@ export const doors: Suite = async (bench) => {
     await run("sdk", host, await host.door("sdk"), ["256", "64", "1", "replay", "status"]);
     for (const kind of ["documents", "grpc", "connect"] as const)
       await run(kind, host, await host.door(kind), ["256", "1"]);
+    for (const door of bench.quick ? [] : await gatewayDoors(host)) await run(door.kind, host, door, ["256", "1"]);
   });
   if (!bench.quick) {
     for (const layout of ["services", "embedded"] as const) {
@@ -61,11 +62,12 @@ function compare(bench: Bench, seen: ReadonlyMap<string, Measurement>): void {
     const rivals = theirs.flatMap((label) => seen.get(label)?.[of] ?? []);
     if (own !== undefined && rivals.length > 0) bench.figure({ name, value: own / Math.max(...rivals), ...goal });
   }
-  const goals = { sdk: 5, cleaning: 5, documents: 4, services: 4, grpc: 3, connect: 2, embedded: 1 };
+  const goals = { sdk: 5, cleaning: 5, documents: 4, services: 4, grpc: 3, connect: 2, gateway: 2, embedded: 1 };
   for (const [name, atLeast] of Object.entries(goals)) {
     ratio(`${name}/restate`, `${name} 256`, ["restate 256"], "callsPerSecond", { atLeast });
   }
   ratio("documents/table", "documents 256", ["table 256"], "callsPerSecond", { atLeast: 2 });
+  ratio("mcp/dbos", "mcp 256", ["dbos 256"], "callsPerSecond", { atLeast: 1 });
   const replays = ["restate replay", "table replay", "dbos replay"];
   ratio("replays/fastest-peer", "sdk replay", replays, "callsPerSecond", { atLeast: 2 });
   ratio("status-reads/fastest-peer", "sdk status", replays, "callsPerSecond", { atLeast: 2 });
