@@ -20,9 +20,23 @@ export function findProgram(name: string, condaPackage: string, debianPackage = 
   if (onMachine) return onMachine;
   const debian = `debian-${debianPackage}`;
   const fromConda = () =>
-    findInstalled(name, `conda-${condaPackage}`, (prefix) => installFromConda(condaPackage, prefix));
-  const fromDebian = () => findInstalled(name, debian, (prefix) => installFromDebian(debianPackage, prefix));
+    findInstalled(name, `conda-${condaPackage}`, (prefix) => installFromConda([condaPackage], prefix));
+  const fromDebian = () => findInstalled(name, debian, (prefix) => installFromDebian([debianPackage], prefix));
   return existsSync(join(cache, debian, "installed")) ? fromDebian() : (fromConda() ?? fromDebian());
+}
+
+/** A folder that holds these conda-forge packages together, as an interpreter and its libraries must be. */
+export function condaEnvironment(name: string, packages: string[]): string {
+  const prefix = join(cache, `conda-${name}`);
+  installOnce(prefix, () => installFromConda(packages, prefix));
+  return prefix;
+}
+
+/** A folder that stands for `/`, with those of these Debian packages that the machine lacks. */
+export function debianRoot(name: string, packages: string[]): string {
+  const prefix = join(cache, `debian-${name}`);
+  installOnce(prefix, () => installFromDebian(packages, prefix));
+  return join(prefix, "root");
 }
 
 const findIn = (folders: string[], name: string) => folders.map((folder) => join(folder, name)).find(existsSync);
@@ -67,7 +81,7 @@ function installOnce(prefix: string, install: (prefix: string) => void): void {
   }
 }
 
-function installFromConda(name: string, prefix: string): void {
+function installFromConda(names: string[], prefix: string): void {
   run("micromamba", [
     "create",
     "--yes",
@@ -77,18 +91,18 @@ function installFromConda(name: string, prefix: string): void {
     "--override-channels",
     "-c",
     "conda-forge",
-    name,
+    ...names,
   ]);
 }
 
-/** Unpacks the package and whatever the machine lacks for it. This takes no root, and starts no service. */
-function installFromDebian(name: string, prefix: string): void {
+/** Unpacks the packages and whatever the machine lacks for them. This takes no root, and starts no service. */
+function installFromDebian(names: string[], prefix: string): void {
   const state = join(prefix, "apt");
   mkdirSync(join(state, "lists/partial"), { recursive: true });
   const ownState = ["-o", `Dir::State::Lists=${state}/lists`, "-o", `Dir::Cache=${state}`];
   const apt = (...args: string[]) => run("apt-get", [...ownState, ...args], state);
   apt("update");
-  const plan = apt("install", "--simulate", "--no-install-recommends", name);
+  const plan = apt("install", "--simulate", "--no-install-recommends", ...names);
   apt("download", ...Array.from(plan.matchAll(/^Inst (\S+)/gm), (match) => match[1]!));
   const root = join(prefix, "root");
   for (const file of list(state).filter((file) => file.endsWith(".deb"))) run("dpkg-deb", ["-x", file, root], state);
