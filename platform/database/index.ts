@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 import { createLogger } from "../log.js";
 import type { Database } from "./database.js";
 import { openEmbedded } from "./embedded.js";

@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export { connect, type CallOptions, type Client, type ClientOptions, type StatusOptions } from "./client.js";
 export type { Capability, Description } from "./contracts.js";
 export { readCredentials, type Credentials } from "./credentials.js";

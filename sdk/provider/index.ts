@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export type { Call, CallIdentity } from "./call.js";
 export type { ProviderCredentials } from "./credentials.js";
 export type {
