@@ -1,7 +1,7 @@
 import type { Audience } from "../core/documents/answers.js";
 import type { DidKey } from "../core/identity/did-key.js";
-import { parsePem } from "../core/identity/signature.js";
-import { connect, readCredentials, type Client, type Refused } from "../sdk/client/index.js";
+import { parsePem, type KeyPair } from "../core/identity/signature.js";
+import { connect, readCredentials, type Client, type Credentials, type Refused } from "../sdk/client/index.js";
 import { Failure, must } from "./failure.js";
 import { causeOf } from "./files.js";
 import { readKey, readLocation } from "./home.js";
@@ -24,6 +24,7 @@ export const reachHostMs = 2000;
 
 export interface Caller {
   readonly client: Client;
+  readonly credentials: Credentials & { readonly key: KeyPair };
   /** As the host keys its calls: the operator by role, and anyone else by key. */
   readonly name: "operator" | DidKey;
   readonly audience: Audience;
@@ -34,11 +35,10 @@ export async function asCaller<T>(flags: CallerFlags, work: (caller: Caller) => 
   return work(caller).finally(() => caller.client.close());
 }
 
-const operator = (keyName = "operator"): Caller => ({
-  client: connect({ ...readLocation(), key: readKey(keyName) }),
-  name: "operator",
-  audience: "local",
-});
+function operator(keyName = "operator"): Caller {
+  const credentials = { ...readLocation(), key: readKey(keyName) };
+  return { client: connect(credentials), credentials, name: "operator", audience: "local" };
+}
 
 async function fromFile(path: string, keyName: string | undefined): Promise<Caller> {
   try {
@@ -46,6 +46,7 @@ async function fromFile(path: string, keyName: string | undefined): Promise<Call
     const key = typeof credentials.key === "string" ? must(parsePem(credentials.key)) : credentials.key;
     return {
       client: connect({ ...credentials, key }),
+      credentials: { ...credentials, key },
       name: key.did,
       audience: credentials.passports?.length ? "peer" : "local",
     };

@@ -21,12 +21,15 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
     invoke: ["Call a capability, at most once", async () => (await import("./commands/invoke.js")).invoke],
     status: ["Ask what became of a call", async () => (await import("./commands/invoke.js")).status],
     capabilities: ["Show what you may call", async () => (await import("./commands/capabilities.js")).capabilities],
+    token: ["Print a token for curl or grpcurl", async () => (await import("./commands/by-hand.js")).token],
+    request: ["Print a call for curl or grpcurl", async () => (await import("./commands/by-hand.js")).request],
   },
   "Install and grant:": {
     package: ["Write, build, activate and revoke packages", async () => (await import("./commands/package.js")).group],
     use: ["Let yourself or an in-house service call", async () => (await import("./commands/use.js")).group],
     passport: ["Let a partner call", async () => (await import("./commands/passport.js")).group],
     signer: ["Choose whose packages to trust", async () => (await import("./commands/signer.js")).group],
+    provider: ["Test a provider against the protocol", async () => (await import("./commands/provider.js")).group],
     component: ["Move a provider, or change its key", async () => (await import("./commands/component.js")).group],
   },
   "Serve tenants and agents:": {

@@ -58,7 +58,7 @@ function keep(caller: string, handle: Handle): void {
   if (storedHandles(caller, handle.id)[0]?.requestDigest !== handle.requestDigest) storeHandle(caller, handle);
 }
 
-async function readInput(path: string): Promise<JsonText> {
+export async function readInput(path: string): Promise<JsonText> {
   const text = path === "-" ? await readStandardInput() : readText(path);
   const parsed = parseJson(text);
   // JSON that is well formed but ambiguous is left for the refusal that any caller would get.

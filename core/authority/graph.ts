@@ -45,7 +45,10 @@ export const invocationMayUse = ({ capability, activation }: OverlayEntry, base:
   capability.requiredBase.includes(base) && Object.hasOwn(activation.base, base);
 
 /** A provider may offer only registered base capabilities and those in its own package's namespace. */
-export function checkModuleReport(activation: Activation, offered: readonly string[]): Result<undefined> {
+export function checkModuleReport(
+  activation: Pick<Activation, "package">,
+  offered: readonly string[],
+): Result<undefined> {
   for (const text of offered) {
     const id = parseCapabilityId(text);
     if (!id.ok) return fail(`the provider offers an unusable identifier: ${id.error}`);

@@ -23,6 +23,9 @@ export function frozenEntry(
   return activation && capability && { activation, capability };
 }
 
+/** As much of an entry as evidence names. */
+type Admitted = Pick<OverlayEntry, "capability"> & { readonly activation: { readonly generation: number } };
+
 declare const bound: unique symbol;
 
 /** Evidence whose every field equals the record's. Only `bindEvidence` makes one. */
@@ -31,7 +34,7 @@ export type BoundEvidence = EvidenceDocument & { readonly [bound]: true };
 const evidenceLengthMax = 16_384;
 
 /** `text` must have come from the recorded provider, over a link on which it proved its key. */
-export function bindEvidence(text: string, call: StartedCall, entry: OverlayEntry): Result<BoundEvidence> {
+export function bindEvidence(text: string, call: StartedCall, entry: Admitted): Result<BoundEvidence> {
   if (text.length > evidenceLengthMax) return fail(`the evidence is longer than ${evidenceLengthMax} characters`);
   const parsed = parseJson(text);
   const checked = parsed.ok ? checkDocument("evidence", parsed.value) : parsed;
@@ -57,7 +60,7 @@ export function bindEvidence(text: string, call: StartedCall, entry: OverlayEntr
 /** The evidence document that would bind to this call. */
 export function evidenceFor(
   call: StartedCall,
-  { capability, activation }: OverlayEntry,
+  { capability, activation }: Admitted,
   state: EvidenceDocument["state"],
   observedAt: string,
 ): EvidenceDocument {

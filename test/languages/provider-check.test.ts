@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { checkProvider } from "../../cli/provider-check/check.js";
+import { Home } from "../cli/home.js";
+import { built } from "../package/sources.js";
+import { flawedProvider } from "./flawed-provider.js";
+
+const anyObject = { input: "schemas/output.json", output: "schemas/output.json" };
+const signed = built({
+  pay: { ...anyObject, effects: { row: "transactional-withheld" } },
+  hold: { ...anyObject, effects: { timer: { class: "ephemeral-revertible", kind: "timer" } } },
+  look: { ...anyObject, effects: "read-only" },
+});
+
+async function check(flaw: string, inputs = ["pay", "hold"]) {
+  const { host, received, close } = await flawedProvider(signed.summary, flaw);
+  const verdicts = await checkProvider(host, signed, new Map(inputs.map((name) => [name, "{}"]))).finally(close);
+  const rulesThat = (result: string) => verdicts.filter((verdict) => verdict.result === result).map(({ rule }) => rule);
+  return { received, passed: rulesThat("passed"), failed: rulesThat("failed"), skipped: rulesThat("skipped") };
+}
+
+const flaws = {
+  "sends no proof": /proves its own key/,
+  "proves another key": /proves its own key/,
+  "proves another token": /proves its own key/,
+  "needs no token": /no token/,
+  "checks no signature": /issuer did not sign/,
+  "ignores expiry": /expired/,
+  "ignores the audience": /another provider/,
+  "needs no certificate": /no certificate/,
+  "serves any host": /another host/,
+  "trusts any certificate": /host did not sign/,
+  "ignores the certificate's subject": /another key's certificate/,
+  "serves any service": /no business/,
+  "offers nothing": /offers all/,
+  "leaves a capability out": /offers all/,
+  "offers an old contract": /offers all/,
+  "offers another package's": /offers all/,
+  "has no Channel": /opens a Channel/,
+  "runs nothing": /runs a call/,
+  "breaks the contract": /runs a call/,
+  "loses tags": /runs a call/,
+  "takes the first context": /runs a call/,
+  "ignores deadlines in Execute": /deadline/,
+  "ignores deadlines in Channel": /deadline/,
+  "runs any contract": /another contract/,
+  "runs a fenced call": /not run a call that it has fenced/,
+  "only says fenced": /as abandoned/,
+  "takes absence for proof": /never saw/,
+  "writes in Reconcile": /never saw/,
+  "misbinds evidence": /never saw/,
+  "records nothing": /as committed/,
+  "fences over a commit": /as committed/,
+  "stores another reply": /as committed/,
+  "keys by id alone": /tells calls apart/,
+  "disposes only once": /disposes of timer/,
+};
+
+describe("onceward provider check", () => {
+  it("passes a provider with no flaw, and has no rule that the flaws below leave untried", async () => {
+    const { passed, failed, skipped } = await check("none");
+    assert.deepEqual([...failed, ...skipped], []);
+    assert.deepEqual(
+      passed.filter((rule) => !Object.values(flaws).some((pattern) => pattern.test(rule))),
+      [],
+    );
+  });
+
+  for (const [flaw, rule] of Object.entries(flaws)) {
+    it(`fails a provider that ${flaw}`, async () => {
+      assert.match((await check(flaw)).failed.join("\n"), rule);
+    });
+  }
+
+  it("sends no call with effects unless it is given input, even to a provider that lets anyone in", async () => {
+    const { received, skipped } = await check("needs no token", []);
+    assert.deepEqual([...new Set(received)], ["look"]);
+    assert.ok(skipped.includes("pay: does not run a call past its deadline"));
+  });
+
+  it("passes a provider on the SDK, and names what is wrong with a command or an input", async function () {
+    this.timeout(180_000);
+    const home = new Home();
+    home.copyExample("echo");
+    assert.match((await home.ok("provider check echo")).stdout, /✓ echo: runs a call[^]* 0 failed, 0 skipped/);
+    assert.match((await home.exits(1, "provider check echo -- false")).stderr, /does not start/);
+    assert.match((await home.exits(2, "provider check echo --input echo/input.json")).stderr, /echo=FILE/);
+  });
+});
