@@ -1,0 +1,135 @@
+"""Provides `credit`, and tells its host what became of a call that got no reply."""
+
+import json
+import os
+import signal
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timezone
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import grpc
+import jwt
+
+from ledger import Ledger
+from onceward.v1 import provider_pb2 as pb
+from onceward.v1.provider_pb2_grpc import ProviderServiceServicer, add_ProviderServiceServicer_to_server
+from tokens import Identity, verify_service
+
+DRAIN_SECONDS = 30
+
+
+def credit(db: sqlite3.Connection, request: dict) -> str:
+    (balance,) = db.execute(
+        "INSERT INTO balances VALUES (:account, :points)"
+        " ON CONFLICT (account) DO UPDATE SET points = points + excluded.points RETURNING points",
+        request,
+    ).fetchone()
+    crash_if_asked(request, "crash-before-commit")
+    return json.dumps({"balance": balance})
+
+
+def crash_if_asked(request: dict, point: str) -> None:
+    if request.get("simulate") == point:
+        os._exit(1)
+
+
+class Provider(ProviderServiceServicer):
+    def __init__(self, credentials: dict, package: dict, ledger: Ledger):
+        declaration = package["capabilities"][0]["declaration"]
+        self._offer = pb.Offer(
+            capability_id=declaration["capability/id"], contract_digest=declaration["contract"]["digest"]
+        )
+        self._host = credentials["host"]
+        self._identity = Identity(credentials["key"])
+        self._ledger = ledger
+
+    def Describe(self, request, rpc):
+        self._authenticate(rpc, "admission", "reconciler", "gateway")
+        return pb.DescribeResponse(offers=[self._offer])
+
+    def Execute(self, request, rpc):
+        self._authenticate(rpc, "admission")
+        context, call = request.context, request.call
+        asked = pb.Offer(capability_id=context.capability_id, contract_digest=context.contract_digest)
+        if asked != self._offer or context.operation:
+            return pb.ExecuteResponse(reply=pb.Reply(failure="not run: another contract or operation"))
+        if time.time() * 1000 >= call.deadline_ms:
+            return pb.ExecuteResponse(reply=pb.Reply(failure="not run: the deadline has passed"))
+        given = json.loads(call.input)
+        entry = self._ledger.run(self._key(request), lambda db: credit(db, given))
+        crash_if_asked(given, "crash-after-commit")
+        failure = "not run: the call was fenced" if entry.state == "abandoned" else ""
+        return pb.ExecuteResponse(reply=pb.Reply(output=entry.output, failure=failure))
+
+    def Fence(self, request, rpc):
+        self._authenticate(rpc, "reconciler")
+        self._ledger.fence(self._key(request))
+        return pb.FenceResponse(fenced=True)
+
+    def Reconcile(self, request, rpc):
+        self._authenticate(rpc, "reconciler")
+        context, call = request.context, request.call
+        entry = self._ledger.find(self._key(request))
+        kind, ref = context.caller.split(" ", 1)
+        evidence = {
+            "schema": "package-capability-reconciliation-evidence.v1",
+            "schema/v": 1,
+            "caller": {"kind": kind, "ref": ref},
+            "capability/id": context.capability_id,
+            "contract/digest": context.contract_digest,
+            "invocation/id": call.invocation_id,
+            "request/digest": call.request_digest,
+            "activation/generation": context.generation,
+            "effect/refs": list(context.effect_refs),
+            "state": entry.state,
+            "observed-at": datetime.now(timezone.utc).isoformat(),
+        }
+        return pb.ReconcileResponse(evidence=json.dumps(evidence), output=entry.output)
+
+    def _key(self, request) -> str:
+        # Once the host has forgotten a call its id can name a new one, which only the digest tells apart.
+        return json.dumps([self._host, request.context.caller, request.call.invocation_id, request.call.request_digest])
+
+    def _authenticate(self, rpc: grpc.ServicerContext, *services: str) -> None:
+        token = dict(rpc.invocation_metadata()).get("authorization", "").removeprefix("Bearer ")
+        try:
+            sender, service = verify_service(token, self._host, self._identity.did)
+        except jwt.InvalidTokenError as error:
+            rpc.abort(grpc.StatusCode.UNAUTHENTICATED, f"the token is not valid: {error}")
+        if service not in services:
+            rpc.abort(grpc.StatusCode.PERMISSION_DENIED, f"{service} may not call this method")
+        rpc.send_initial_metadata([("onceward-proof", self._identity.proof(sender, token))])
+
+
+def read_file(variable: str) -> bytes:
+    return Path(os.environ[variable]).read_bytes()
+
+
+def listen(server: grpc.Server, origin: str) -> None:
+    address = urlsplit(origin)
+    if address.scheme == "https":
+        pair = (read_file("ONCEWARD_PROVIDER_TLS_KEY"), read_file("ONCEWARD_PROVIDER_TLS_CERT"))
+        server.add_secure_port(f"[::]:{address.port or 443}", grpc.ssl_server_credentials([pair]))
+    else:
+        # These credentials are plain text that cannot leave the machine.
+        server.add_secure_port(address.netloc, grpc.local_server_credentials())
+
+
+def main() -> None:
+    credentials = json.loads(read_file("ONCEWARD_PROVIDER_CREDENTIALS"))
+    ledger = Ledger(os.path.join(os.environ["ONCEWARD_DATA"], "points.sqlite"))
+    # The host pings every ten seconds, which gRPC by default takes for abuse.
+    options = [("grpc.http2.min_ping_interval_without_data_ms", 5000), ("grpc.so_reuseport", 0)]
+    server = grpc.server(ThreadPoolExecutor(max_workers=32), options=options)
+    add_ProviderServiceServicer_to_server(Provider(credentials, json.loads(read_file("ONCEWARD_PACKAGE")), ledger), server)
+    listen(server, credentials["address"])
+    server.start()
+    signal.signal(signal.SIGTERM, lambda *_: server.stop(DRAIN_SECONDS))
+    server.wait_for_termination()
+
+
+if __name__ == "__main__":
+    main()
