@@ -7,39 +7,60 @@ import type { Digest } from "../core/json/canonical.js";
 import type { GrantInfo } from "../wire/gen/onceward/v1/lifecycle_pb.js";
 import { ifFound, type Admin } from "./admin.js";
 import type { Report } from "./command.js";
+import { Failure } from "./failure.js";
 import { findGrantee, grantTo } from "./grantee.js";
 import { grantsReport, holderName, listGrants } from "./grants.js";
 import { confirm, note } from "./terminal.js";
+import { describeUnreviewed } from "./unreviewed.js";
 
-const passportsPerActMax = 1000;
+const itemsPerActMax = 1000;
 
-/** Shows what an earlier operator granted, and on a yes grants it again. What it has reissued, it does not list again. */
+/**
+ * Shows what a change of operator or a recovery suspended, and on a yes grants it again. What it has reissued, it does
+ * not list again.
+ */
 export async function reissueGrants(
   admin: Admin,
   flags: { readonly out: string; readonly yes?: true },
 ): Promise<Report> {
+  const host = await admin.lifecycle.getHost({});
+  const { closed, operatorPosition = 0, unreviewed = [] } = host.history ?? {};
+  if (closed) throw new Failure("refused", closed, "onceward recover");
   const uses = await listGrants(admin, "use", { state: "orphaned" });
   const orphans = await listGrants(admin, "passport", { state: "orphaned" });
-  const passports = await stillServed(admin, orphans);
-  const staff = (await admin.lifecycle.getHost({})).staff.filter(({ orphaned }) => orphaned);
+  const kept = orphans.filter(({ position }) => position > operatorPosition);
+  const replaced = await stillServed(
+    admin,
+    orphans.filter(({ position }) => position <= operatorPosition),
+  );
+  const passports = [...kept, ...replaced];
+  const staff = host.staff.filter(({ orphaned }) => orphaned);
   const counts = { uses: uses.length, passports: passports.length, staff: staff.length };
   if (orphans.length > passports.length) {
     note(`${orphans.length - passports.length} passports are left out: their contracts are not being served.`);
   }
-  if (uses.length + passports.length + staff.length === 0) {
+  if (uses.length + passports.length + staff.length + unreviewed.length === 0) {
     return { json: { ...counts, files: [] }, lines: ["There is nothing to reissue."] };
   }
   if (uses.length > 0) note("Uses:", ...grantsReport("use", uses).lines);
   if (passports.length > 0) note("Passports:", ...grantsReport("passport", passports).lines);
   note(...staff.map(({ name, rights }) => `Staff: ${name}, who may ${rights.join(", ")}`));
+  note(...(await describeUnreviewed(admin, unreviewed)));
   await confirm("Grant all of this again?", flags);
 
-  const keys = staff.map(({ key }) => key as DidKey);
-  await admin.submit({ kind: "reissue-grants", passports: [], uses: uses.map(({ id }) => id), staff: keys });
-  const files = await reissuePassports(admin, passports, flags.out);
+  const none = { kind: "reissue-grants", passports: [], uses: [], staff: [] } as const;
+  await admin.submit({ ...none, uses: uses.map(({ id }) => id), staff: staff.map(({ key }) => key as DidKey) });
+  for (const part of inParts(kept)) await admin.submit({ ...none, kept: part.map(({ id }) => id) });
+  for (const reviewed of inParts(unreviewed)) await admin.submit({ ...none, reviewed });
+  const files = await reissuePassports(admin, replaced, flags.out);
   const summary = `Reissued ${counts.uses} uses, ${counts.passports} passports and the rights of ${counts.staff} staff.`;
   return { json: { ...counts, files }, lines: [summary, ...files.map((file) => `Send the partner ${file}.`)] };
 }
+
+const inParts = <T>(items: readonly T[]): T[][] =>
+  Array.from({ length: Math.ceil(items.length / itemsPerActMax) }, (_, part) =>
+    items.slice(part * itemsPerActMax, (part + 1) * itemsPerActMax),
+  );
 
 async function stillServed(admin: Admin, passports: readonly GrantInfo[]): Promise<GrantInfo[]> {
   const served = new Map<string, string>();
@@ -62,8 +83,8 @@ async function reissuePassports(admin: Admin, passports: readonly GrantInfo[], f
     const usual = join(folder, `${name}.credentials.json`);
     const own = join(folder, `${name}.${key.slice(-8)}.credentials.json`);
     const out = files.has(usual) || existsSync(own) ? own : usual;
-    while (held.length > 0) {
-      const signed = held.splice(0, passportsPerActMax).map((grant) => successorOf(admin, grant));
+    for (const part of inParts(held)) {
+      const signed = part.map((grant) => successorOf(admin, grant));
       await grantTo(
         await findGrantee(admin, "passport", name, { key, out }),
         signed.map(({ passport }) => passport),

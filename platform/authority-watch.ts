@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Change } from "../core/authority/changes.js";
+import type { Closure } from "../core/authority/history.js";
 import { Projection } from "../core/authority/projection.js";
 import type { Snapshot } from "../core/authority/snapshot.js";
 import type { Digest } from "../core/json/canonical.js";
@@ -11,7 +12,21 @@ import type { Logger } from "./log.js";
 export interface LogPage {
   readonly entries: Pick<LogEntry, "position" | "hash" | "recordedAtMs" | "changes">[];
   readonly head: number;
+  readonly era: number;
+  /** A `Closure`, or empty. */
+  readonly closed: string;
+  /** The log does not hold what the reader has read. */
+  readonly diverged: boolean;
 }
+
+/** What a reader has seen. That makes it a witness, which closes the host if the database has gone back. */
+export interface LogReader {
+  readonly after: number;
+  readonly hash: string;
+  readonly era: number;
+}
+
+type ReadLog = (reader: LogReader) => Promise<LogPage>;
 
 export interface LogFollower {
   /** One object that changes in place, between any two awaits. */
@@ -33,7 +48,35 @@ export interface AuthorityWatch extends LogFollower {
 const pollMs = 250;
 const readTimeoutMs = 10_000;
 
-export function followLog(read: (after: number, hash: Digest) => Promise<LogPage>, onChange?: () => void): LogFollower {
+const closureOf = ({ closed }: LogPage): Closure | undefined => (closed || undefined) as Closure | undefined;
+
+/** Gives the last page, which says whether `projection` has reached the head or is not of this log at all. */
+async function fold(read: ReadLog, projection: Projection): Promise<LogPage> {
+  // The first head is the goal, so that a stream of acts cannot keep the caller waiting.
+  for (let goal: number | undefined; ;) {
+    const page = await read({ after: projection.position, hash: projection.hash, era: projection.era });
+    if (page.diverged) return page;
+    goal ??= page.head;
+    for (const { position, hash, recordedAtMs, changes } of page.entries) {
+      projection.apply({ position, hash: hash as Digest, recordedAtMs, changes: JSON.parse(changes) as Change[] });
+    }
+    // A closed host reopens only together with the entry that suspends its grants.
+    if (page.closed || projection.position >= page.head) projection.setEra(page.era, closureOf(page));
+    if (projection.position >= Math.min(goal, page.head)) return page;
+  }
+}
+
+/** Folds the log aside, so that no rule ever reads half of it. Until then the snapshot allows nothing. */
+async function rebuild(read: ReadLog, snapshot: Projection, page: LogPage): Promise<void> {
+  snapshot.setEra(snapshot.era, closureOf(page) ?? "log-behind");
+  const rebuilt = new Projection();
+  rebuilt.setEra(page.era, closureOf(page));
+  if ((await fold(read, rebuilt)).diverged)
+    throw new Error("the authority log went back again while it was being read");
+  Object.assign(snapshot, rebuilt);
+}
+
+export function followLog(read: ReadLog, onChange?: () => void): LogFollower {
   const snapshot = new Projection();
   let running: Promise<unknown> = Promise.resolve();
   let next: Promise<void> | undefined;
@@ -42,21 +85,14 @@ export function followLog(read: (after: number, hash: Digest) => Promise<LogPage
   async function readToHead(): Promise<void> {
     // From here on, a caller needs a read that starts later than this one.
     next = undefined;
-    const from = snapshot.position;
+    const { hash, era, closed } = snapshot;
     const startedAtMs = performance.now();
     try {
-      // The first head is the goal, so that a stream of acts cannot keep the caller waiting.
-      let goal: number | undefined;
-      do {
-        const { entries, head } = await read(snapshot.position, snapshot.hash);
-        goal ??= head;
-        for (const { position, hash, recordedAtMs, changes } of entries) {
-          snapshot.apply({ position, hash: hash as Digest, recordedAtMs, changes: JSON.parse(changes) as Change[] });
-        }
-      } while (snapshot.position < goal);
+      const page = await fold(read, snapshot);
+      if (page.diverged) await rebuild(read, snapshot, page);
       confirmedAtMs = startedAtMs;
     } finally {
-      if (snapshot.position > from) onChange?.();
+      if (snapshot.hash !== hash || snapshot.era !== era || snapshot.closed !== closed) onChange?.();
     }
   }
 
@@ -82,7 +118,7 @@ export function watchAuthority(lifecycle: Pick<Stub<typeof LifecycleService>, "r
       }
     }
   };
-  const follower = followLog((after, hash) => lifecycle.readLog({ after, hash }, { timeoutMs: readTimeoutMs }), notify);
+  const follower = followLog((reader) => lifecycle.readLog(reader, { timeoutMs: readTimeoutMs }), notify);
   const closing = new AbortController();
   const ready = new Promise<void>((resolve, reject) => {
     poll(follower, resolve, closing.signal, log).catch(reject);

@@ -85,7 +85,10 @@ export const settings = {
   ),
   databaseUrl: url(["postgres", "postgresql"], "The Postgres primary. Without it, `up` uses the embedded database."),
   preparedStatements: preset("true", toggle("Set to false behind a pooler that cannot track prepared statements.")),
-  synchronousStandby: preset("false", toggle("Refuses a database whose commits do not wait for a standby.")),
+  synchronousStandby: preset(
+    "false",
+    toggle("Declares that failover loses nothing, and refuses a database that waits for no standby."),
+  ),
   redisUrl: url(["redis", "rediss"], "Redis, which only saves work."),
   journalAddress: origin("The journal's gRPC address, for `serve`."),
   lifecycleAddress: origin("Lifecycle's gRPC address, for `serve`."),

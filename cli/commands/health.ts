@@ -28,7 +28,9 @@ export const health = adminCommand(
     const { records, recordsMax, recordBytes, recordBytesMax, resultBytes, resultBytesMax, capabilities } = report;
     const warning = "The journal is nearly full, and will then answer busy. Raise --records-max or --record-budget.";
     const isFull = records >= fullShare * recordsMax || recordBytes >= fullShare * recordBytesMax;
+    const closed = (await admin.lifecycle.getHost({})).history?.closed;
     const lines: Line[] = [
+      ...(closed ? [{ tone: "red", text: `No call is served: ${closed}. Run: onceward recover` } as const] : []),
       ...fields({
         Records: `${records.toLocaleString("en")} of ${recordsMax.toLocaleString("en")}`,
         "Their size": `${mebibytes(recordBytes)} of ${mebibytes(recordBytesMax)}`,
@@ -38,7 +40,7 @@ export const health = adminCommand(
       "",
       ...healthTable(capabilities),
     ];
-    return { json: plainMessage(report), lines };
+    return { json: { ...(plainMessage(report) as object), closed: closed || undefined }, lines };
   },
 );
 

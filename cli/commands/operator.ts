@@ -9,7 +9,7 @@ import { option, yesOption } from "../options.js";
 import { reissueGrants } from "../reissue.js";
 import { confirm, note } from "../terminal.js";
 
-interface ReissueFlags {
+export interface ReissueFlags {
   readonly out: string;
   readonly yes?: true;
 }
@@ -18,7 +18,7 @@ interface SuccessionFlags extends ReissueFlags {
   readonly reissue: boolean;
 }
 
-const outOption = option("--out <folder>", "Where to write the partners' new passports").default(".");
+export const outOption = option("--out <folder>", "Where to write the partners' new passports").default(".");
 const successionOptions = [option("--no-reissue", "Leave the earlier operator's grants ended"), outOption, yesOption];
 
 const replace = adminCommand<SuccessionFlags>(
@@ -62,7 +62,7 @@ const revoke = adminCommand(
 const reissue = adminCommand<ReissueFlags & AdminFlags>(
   {
     usage: "reissue",
-    about: "Review what an earlier operator granted, and grant it again on the same terms.",
+    about: "Review what a change of operator or a recovery suspended, and grant it again on the same terms.",
     example: "onceward operator reissue --out passports",
     options: [outOption, yesOption],
   },

@@ -35,6 +35,8 @@ export async function activateRevision(
   flags: PlanFlags,
 ): Promise<Result<PackageSummary, Obstacle>> {
   const { summary } = built;
+  const { history } = await admin.lifecycle.getHost({});
+  if (history?.closed) return fail({ cause: history.closed, remedy: "onceward recover" });
   const view = await ifFound(admin.viewPackage(packageKeyOf(summary)));
   const obstacle = view && (await withdrawalOf(admin, view, summary, folder));
   if (obstacle) return fail(obstacle);
@@ -114,7 +116,7 @@ async function approveUse(admin: Admin, { id, contract }: Capability, name: stri
   if (last?.state === "withdrawn")
     return { cause: `your use of ${name} was ended`, remedy: `onceward use approve ${name}` };
   if (last?.state === "orphaned")
-    return { cause: `an earlier operator approved ${name}`, remedy: "onceward operator reissue" };
+    return { cause: `your use of ${name} awaits review`, remedy: "onceward operator reissue" };
   const scope = JSON.parse(last?.scope ?? "{}") as JsonObject;
   const terms = { capabilityId: id, contractDigest: contract.digest, scope, expiresAtMs: Date.now() + useLifeMs };
   await admin.submit({ kind: "approve-use", holder: "operator", ...terms });

@@ -7,7 +7,7 @@ import { providerDialler } from "../../platform/providers/dial.js";
 import type { RunningService, ServiceContext } from "../../platform/service.js";
 import { version } from "../../platform/version.js";
 import { DoctorService, ReplicaService } from "../../wire/gen/onceward/v1/doctor_pb.js";
-import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import { LifecycleService, type GetHostResponse } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import { expiryOf, type ServedCertificate } from "../../wire/rpc/certificate.js";
 import { handlerFor, type AnyEndpoint, type Endpoint } from "../../wire/rpc/endpoint.js";
 import { messageOf } from "../../wire/rpc/error.js";
@@ -90,7 +90,8 @@ function doctorEndpoint(
     handlers: {
       async examine(_, caller) {
         // It rejects anyone who may not view the host.
-        await handlerFor(lifecycle, "getHost", caller)({});
+        const { history } = (await handlerFor(lifecycle, "getHost", caller)({})) as Partial<GetHostResponse>;
+        const closed = history?.closed && `${history.closed}: run \`onceward recover\``;
         const own = factsOf(context, state);
         const database = await context.database();
         const found = await Promise.all([
@@ -102,6 +103,7 @@ function doctorEndpoint(
           findings: [
             ...judgeReplica(`${state.isAlone ? "lifecycle" : "host"} ${own.name}`, own, context),
             ...found.flat(),
+            ...(closed ? [{ check: "replication", subject: "database", level: "failure", detail: closed }] : []),
           ],
           version,
           clockMs: context.now(),

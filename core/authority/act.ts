@@ -27,7 +27,17 @@ interface ActMembers {
   "replace-operator": { binding: OperatorBinding };
   "revoke-operator": object;
   recover: { binding: OperatorBinding; recovery?: DidKey | undefined };
-  "reissue-grants": { passports: readonly LabelledPassport[]; uses: readonly string[]; staff: readonly DidKey[] };
+  /** `era` is the one that the operator reviewed, so the act cannot reopen the host after a later loss. */
+  "recover-history": { era: number; clockSkewMs: number };
+  "reissue-grants": {
+    passports: readonly LabelledPassport[];
+    uses: readonly string[];
+    staff: readonly DidKey[];
+    /** After a recovery: the ids of passports that work again as they are. */
+    kept?: readonly string[] | undefined;
+    /** After a recovery: members of the snapshot's `unreviewed`. */
+    reviewed?: readonly string[] | undefined;
+  };
   "enrol-staff": { key: DidKey; name: string; rights: readonly StaffRight[] };
   "remove-staff": { key: DidKey };
   "trust-signer": { key: DidKey; name: string };

@@ -93,7 +93,11 @@ const lapses = {
   withdrawn: { refusal: "grant-revoked-or-expired", detail: "the grant was withdrawn" },
   expired: { refusal: "grant-revoked-or-expired", detail: "the grant has expired", cause: "use-expired" },
   voided: { refusal: "grant-voided-by-tombstone" },
-  orphaned: { refusal: "grant-binding-stale", detail: "an earlier operator gave it", cause: "operator-binding-lost" },
+  orphaned: {
+    refusal: "grant-binding-stale",
+    detail: "the grant awaits the operator's review",
+    cause: "operator-binding-lost",
+  },
   stale: { refusal: "grant-binding-stale", detail: "it is for an earlier activation", cause: "use-stale" },
   suspended: { refusal: "unknown-capability" },
 } as const satisfies Record<Exclude<GrantState, "live">, Denial>;
@@ -126,6 +130,7 @@ function byActivation(snapshot: Snapshot, caller: ComponentCaller, entry: Overla
   const { activation, componentId, validUntilMs = neverMs } = caller;
   const { id, contract } = entry.capability;
   if (!activation) return deny("caller-evidence-invalid", "no current activation binds this component's key");
+  if (snapshot.unreviewed.has(caller.package)) return fail(lapses.orphaned);
   if (caller.package === packageKeyOf(entry.activation.package)) {
     if (!entry.activation.package.components.some((component) => component.id === componentId)) {
       return deny("caller-evidence-invalid", "the package no longer has this component");

@@ -1,5 +1,6 @@
 import type { DidKey } from "../identity/did-key.js";
 import type { PackageSummary } from "../package/summary.js";
+import type { Reopening } from "./history.js";
 import type {
   Activation,
   ComponentBinding,
@@ -40,6 +41,9 @@ export type Change =
   | { readonly kind: "passport"; readonly passport: Omit<PassportRecord, "position" | "revoked"> }
   | { readonly kind: "passport-revoked"; readonly id: string }
   | { readonly kind: "passport-forgotten"; readonly id: string }
+  | { readonly kind: "passport-kept"; readonly id: string }
+  | ({ readonly kind: "reopened" } & Omit<Reopening, "position">)
+  | { readonly kind: "reviewed"; readonly subject: string }
   | { readonly kind: "tenancy"; readonly change: TenancyChange };
 
 /** Whether a replica that has not seen the change could admit what it forbids. */
@@ -54,12 +58,15 @@ export function takesAuthority(before: Snapshot, change: Change): boolean {
     case "approval-floor":
     case "passport":
     case "passport-forgotten":
+    case "passport-kept":
+    case "reviewed":
       return false;
     case "operator":
     case "staff-removed":
     case "deactivated":
     case "revoked":
     case "passport-revoked":
+    case "reopened":
       return true;
     case "staff":
       return before.staff.has(change.staff.key);

@@ -16,12 +16,14 @@ import {
 } from "./acts/catalogues.js";
 import { replaceComponent } from "./acts/components.js";
 import { together, type Ruling, type SignedSituation } from "./acts/context.js";
+import { keepPassport, markReviewed, recoverHistory } from "./acts/history.js";
 import { deactivate, findPackage, importPackage, revokePackage } from "./acts/packages.js";
 import { issuePassports, revokePassport } from "./acts/passports.js";
 import { distrustSigner, enrolStaff, found, keepStaff, rebind, removeStaff, trustSigner } from "./acts/people.js";
 import { adoptUse, approveUse, renewUse, withdrawUse } from "./acts/uses.js";
 import { enrolWorkload, issueAgentToken, revokeWorkload } from "./acts/workloads.js";
 import { takesAuthority, type Change } from "./changes.js";
+import { historyFault } from "./history.js";
 import type { AuthenticAct } from "./read-act.js";
 import type { Snapshot, StaffRight } from "./snapshot.js";
 import { hasRight } from "./standing.js";
@@ -58,13 +60,16 @@ const rules: { readonly [Kind in ActKind]: Rule<Kind> } = {
   "replace-operator": { by: operator, decide: (situation, { binding }) => rebind(situation, binding) },
   "revoke-operator": { by: ["operator", "recovery"], decide: () => ok([{ kind: "operator", key: null }]) },
   recover: { by: ["recovery"], decide: (situation, { binding, recovery }) => rebind(situation, binding, recovery) },
+  "recover-history": { by: operator, decide: recoverHistory },
   "reissue-grants": {
     by: operator,
-    decide: (situation, { passports, uses, staff }) =>
+    decide: (situation, { passports, uses, staff, kept = [], reviewed = [] }) =>
       together([
         issuePassports(situation, passports),
         ...uses.map((ref) => adoptUse(situation, ref)),
         ...staff.map((key) => keepStaff(situation.snapshot, key)),
+        ...kept.map((id) => keepPassport(situation, id)),
+        ...reviewed.map((subject) => markReviewed(situation.snapshot, subject)),
       ]),
   },
   "enrol-staff": { by: operator, decide: ({ snapshot }, body) => enrolStaff(snapshot, body) },
@@ -138,7 +143,8 @@ function ageFault({ signedAtMs, body }: SignedAct, nowMs: number): string | unde
 
 /** The store sees to it that each act applies once. */
 export function decideAct(snapshot: Snapshot, act: AuthenticAct, context: ActContext, nowMs: number): Result<Decision> {
-  const fault = signerFault(snapshot, act) ?? ageFault(act, nowMs);
+  const fault =
+    signerFault(snapshot, act) ?? ageFault(act, nowMs) ?? historyFault(snapshot, act.body.kind, act.signedAtMs);
   if (fault) return fail(fault);
   const { host, signer, signedAtMs } = act;
   const ruling = applyRule({ snapshot, host, signer, signedAtMs, nowMs }, act.body, context);

@@ -4,6 +4,7 @@ import { parseCapabilityId } from "../identity/capability-id.js";
 import type { Refusal } from "../invocation/refusals.js";
 import { identify } from "./callers.js";
 import type { Denial, Requester, Target } from "./grant.js";
+import { describeClosure } from "./history.js";
 import { heldKey, packageKeyOf, type Holder, type InstalledPackage, type Snapshot } from "./snapshot.js";
 import { endOf } from "./standing.js";
 
@@ -27,7 +28,7 @@ const advice: Readonly<Record<DiagnosticCause, readonly [explanation: string, co
   "declaration-invalid": ["the package's declaration is not valid", "package build DIR"],
   "schema-invalid": ["a schema of the package does not compile", "package build DIR"],
   "provider-collision": ["another package has this provider", "package list"],
-  "operator-binding-lost": ["the operator who gave the grant is gone", "operator reissue"],
+  "operator-binding-lost": ["the grant awaits review, after a new operator or a recovery", "operator reissue"],
   "flow-not-loaded": ["the Flow is not loaded", "package show PACKAGE"],
   "flow-digest-mismatch": ["the Flow is not the one that was signed", "package show PACKAGE"],
   "provider-mismatch": ["the provider serves something other than what was activated", "package show PACKAGE"],
@@ -87,7 +88,9 @@ export interface Subject {
 }
 
 export function diagnosticOf(snapshot: Snapshot, cause: DiagnosticCause, subject: Subject): Diagnostic {
-  const [explanation, template] = advice[cause];
+  // The published causes have none for a closed host, which is in safe mode as far as a caller can tell.
+  const [explanation, template] =
+    cause === "safe-mode" && snapshot.closed ? [describeClosure(snapshot.closed), "recover"] : advice[cause];
   const { installed, capabilityName, refs } = subject;
   const words: Record<string, string | undefined> = {
     PACKAGE: installed?.name,
@@ -113,6 +116,7 @@ export function diagnose(
   denial: Denial,
   nowMs: number,
 ): Diagnostic {
+  if (snapshot.closed) return diagnosticOf(snapshot, "safe-mode", { installed: undefined, refs: [] });
   const parsed = parseCapabilityId(target.capabilityId);
   const id = parsed.ok && parsed.value.kind === "package" ? parsed.value : undefined;
   if (!id) {

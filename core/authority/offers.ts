@@ -10,12 +10,12 @@ import { tenantActionKey, type Backing, type WorkloadCredential } from "./tenanc
 // What the log lets one tenant do through the gateway.
 
 export function liveCredential(
-  { tenancy }: Snapshot,
+  { tenancy, closed, unreviewed }: Snapshot,
   credential: string,
   nowMs: number,
 ): WorkloadCredential | undefined {
   const held = tenancy.credentials.get(credential);
-  return held && nowMs < held.expiresAtMs ? held : undefined;
+  return held && nowMs < held.expiresAtMs && !closed && !unreviewed.has(held.tenant) ? held : undefined;
 }
 
 export function consentFor({ tenancy }: Snapshot, tenant: string, actionId: string): Consent {
@@ -53,6 +53,23 @@ export function backingFor(
   return grant.ok
     ? ok({ backing, grant: grant.value })
     : deny("ACTION_INACTIVE_DENIED", `the gateway has no live use that covers this call (${grant.error.refusal})`);
+}
+
+/** Why the tenant's call may not start yet, so soon after a recovery. */
+export function recoveryHold(
+  { reopening, tenancy }: Snapshot,
+  tenant: string,
+  actionId: string,
+  nowMs: number,
+): Result<void, Objection> {
+  if (!reopening) return ok(undefined);
+  if (nowMs <= reopening.floorMs) return deny("EXECUTOR_UNAVAILABLE_DENIED", "the host is reopening: try again soon");
+  return nowMs < (tenancy.limits.get(tenantActionKey(tenant, actionId))?.spentUntilMs ?? 0)
+    ? deny(
+        "QUOTA_EXHAUSTED_DENIED",
+        "the host lost its count of calls, so the quota is taken as used up for one period",
+      )
+    : ok(undefined);
 }
 
 export type Offer = Entitlement & Backed;

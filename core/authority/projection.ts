@@ -1,6 +1,7 @@
 import type { DidKey } from "../identity/did-key.js";
 import type { Change } from "./changes.js";
 import { emptyLogHash, type EntryFacts } from "./entry.js";
+import type { Closure, Reopening } from "./history.js";
 import {
   dayMs,
   heldKey,
@@ -33,6 +34,11 @@ export class Projection implements Snapshot {
   position = 0;
   hash = emptyLogHash;
   safeMode = false;
+  safeModeChosen = false;
+  closed: Closure | undefined;
+  era = 0;
+  reopening: Reopening | undefined;
+  unreviewed = new Set<string>();
   host: Host | undefined;
   operator: Operator | undefined;
   recovery: DidKey | undefined;
@@ -62,6 +68,12 @@ export class Projection implements Snapshot {
     this.hash = entry.hash;
   }
 
+  setEra(era: number, closed: Closure | undefined): void {
+    this.era = era;
+    this.closed = closed;
+    this.safeMode = this.safeModeChosen || closed !== undefined;
+  }
+
   #change(change: Change, { position, recordedAtMs }: EntryFacts): unknown {
     switch (change.kind) {
       case "host":
@@ -80,7 +92,8 @@ export class Projection implements Snapshot {
       case "signer":
         return this.#setSigner(change.signer);
       case "safe-mode":
-        return (this.safeMode = change.on);
+        this.safeModeChosen = change.on;
+        return this.setEra(this.era, this.closed);
       case "imported":
         return this.#import(change);
       case "activated":
@@ -103,13 +116,31 @@ export class Projection implements Snapshot {
         return this.#setPassport({ position, ...change.passport });
       case "passport-revoked":
         return this.#setPassport({ ...known(this.passports, change.id), revoked: true });
+      case "passport-kept":
+        return this.#setPassport({ ...known(this.passports, change.id), position });
+      case "reopened":
+        return this.#reopen(change, position);
+      case "reviewed":
+        return this.unreviewed.delete(change.subject);
       case "tenancy":
+        if (change.change.of === "maintainer") this.unreviewed.delete(change.change.key);
         return this.tenancy.apply(change.change);
       case "passport-forgotten":
         return this.#filePassport(known(this.passports, change.id), undefined);
     }
     // Skipping what a newer version wrote could skip a revocation.
     throw new TypeError(`the authority log holds a change of kind "${(change as Change).kind}": upgrade this service`);
+  }
+
+  #reopen({ signedAtMs, floorMs }: ChangeOf<"reopened">, position: number): void {
+    this.reopening = { position, signedAtMs, floorMs: Math.max(floorMs, this.reopening?.floorMs ?? 0) };
+    const { policies, authorizations, credentials, maintainers } = this.tenancy;
+    this.unreviewed = new Set([
+      ...[...policies.values(), ...authorizations.values(), ...credentials.values()].map(({ tenant }) => tenant),
+      ...maintainers.keys(),
+      ...[...this.packages.values()].filter(({ active }) => active).map(({ key }) => key),
+    ]);
+    this.tenancy.spendQuotas(floorMs);
   }
 
   #setSigner(signer: Signer): void {
@@ -132,6 +163,7 @@ export class Projection implements Snapshot {
   #activate({ packageDigest, activation }: ChangeOf<"activated">, position: number): void {
     const latest = { ...activation, position, package: known(this.revisions, packageDigest).summary };
     this.activations.set(position, latest);
+    this.unreviewed.delete(packageKeyOf(latest.package));
     this.#setPackage({ ...known(this.packages, packageKeyOf(latest.package)), latest, active: true });
   }
 

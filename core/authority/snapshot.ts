@@ -3,6 +3,7 @@ import type { ServiceName } from "../identity/service.js";
 import type { Digest } from "../json/canonical.js";
 import type { JsonObject } from "../json/value.js";
 import type { Capability, PackageSummary } from "../package/summary.js";
+import type { Closure, Reopening } from "./history.js";
 import type { BaseGrants, ComponentBinding, RequirementEdge } from "./plan.js";
 import type { Tenancy } from "./tenancy.js";
 
@@ -141,7 +142,15 @@ export const dayMs = 86_400_000;
 export interface Snapshot {
   readonly position: number;
   readonly hash: Digest;
+  /** On while the host is closed too, whatever the operator chose. */
   readonly safeMode: boolean;
+  /** Why the log may have lost entries. The database says so beside the log, and only a recovery ends it. */
+  readonly closed: Closure | undefined;
+  /** Also from beside the log. It rises each time that the host closes or reopens. */
+  readonly era: number;
+  readonly reopening: Reopening | undefined;
+  /** The tenants, the maintainers' keys and the packages, as callers, that the last recovery suspended. */
+  readonly unreviewed: ReadonlySet<string>;
   /** What the current activations provide, by capability identifier. Safe mode and expiry are checked on each read. */
   readonly overlay: ReadonlyMap<string, OverlayEntry>;
   /** Every activation there has been, by position. */

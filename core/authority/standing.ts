@@ -19,9 +19,9 @@ export function liveEntry(snapshot: Snapshot, capabilityId: string, nowMs: numbe
 export const isVoided = (snapshot: Snapshot, capabilityId: string, grantedAt: number): boolean =>
   grantedAt < (snapshot.tombstones.get(capabilityId)?.position ?? 0);
 
-/** Whether what was granted at that position rests on an operator who is gone. */
-export const isOrphaned = ({ operator }: Snapshot, grantedAt: number): boolean =>
-  operator === undefined || grantedAt < operator.position;
+/** Whether what was granted at that position awaits review: its operator is gone, or its revocation may be lost. */
+export const isOrphaned = ({ operator, reopening }: Snapshot, grantedAt: number): boolean =>
+  operator === undefined || grantedAt < Math.max(operator.position, reopening?.position ?? 0);
 
 /** `suspended`: its capability is not active. `stale`: it is, under another generation or contract. */
 export type GrantState = "live" | "suspended" | "stale" | "orphaned" | "expired" | "voided" | "withdrawn";
@@ -58,10 +58,10 @@ export function carriesScope(input: Json, scope: JsonObject): boolean {
   });
 }
 
-/** The operator has every right. Staff have theirs for as long as the operator who enrolled them. */
+/** The operator has every right. Staff have theirs for as long as the operator who enrolled them, while the host is open. */
 export function hasRight(snapshot: Snapshot, key: DidKey, right: StaffRight): boolean {
   if (key === snapshot.operator?.key) return true;
-  const staff = snapshot.staff.get(key);
+  const staff = snapshot.closed ? undefined : snapshot.staff.get(key);
   return staff !== undefined && !isOrphaned(snapshot, staff.position) && staff.rights.includes(right);
 }
 

@@ -38,6 +38,8 @@ export interface TenantLimits {
   readonly tenant: string;
   readonly actionId: string;
   readonly limits: Limits;
+  /** After a recovery the quota counts as used up until then. Setting the limits again ends that. */
+  readonly spentUntilMs?: number;
 }
 
 /** What the gateway decides by. Lifecycle checked each document before it entered the log. */
@@ -115,6 +117,14 @@ export class TenancyProjection implements Tenancy {
   /** Whoever an operator trusted is trusted no longer than that operator. */
   endTrust(): void {
     for (const trusted of [this.maintainers, this.authorizations, this.credentials]) trusted.clear();
+  }
+
+  /** The calls that a lost history counted against each quota may have filled it. */
+  spendQuotas(atMs: number): void {
+    for (const [key, held] of this.limits) {
+      const { quota } = held.limits;
+      if (quota) this.limits.set(key, { ...held, spentUntilMs: atMs + quota.periodMs });
+    }
   }
 
   // An authorization that stayed would come back to life with its catalogue, and so admitting would activate.

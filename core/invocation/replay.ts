@@ -31,7 +31,7 @@ export function decideReplay(finding: Finding, requestDigest: string, obstacle: 
     case "written":
       return { kind: "dispatch" };
     case "below-floor":
-      return refuse({ refusal: "stale-request", detail: "records of requests this old have been cleaned up" });
+      return refuse({ refusal: "stale-request", detail: "records of requests this old have been cleaned up or lost" });
     case "absent":
       if (!obstacle) throw new Error("the journal neither started a call nor said why not");
       return refuse(obstacle);

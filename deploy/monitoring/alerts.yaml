@@ -107,6 +107,13 @@ groups:
         annotations:
           summary: "The certificate of {{ $labels.service }} expires within three weeks."
           runbook: docs/operating.md#oncewardcertificateexpiring
+      - alert: OncewardClosed
+        expr: >-
+          max by (namespace) (onceward_closed) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: "The database has lost history, and the host refuses every call until it is recovered."
+          runbook: docs/operating.md#oncewardclosed
       - alert: OncewardSafeMode
         expr: >-
           max by (namespace) (onceward_safe_mode) > 0

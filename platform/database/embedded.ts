@@ -4,7 +4,7 @@ import type { PGlite, Transaction } from "@electric-sql/pglite";
 import type { Logger } from "../log.js";
 import type { Database, Queryable, Statement } from "./database.js";
 import { throwWithoutValues } from "./errors.js";
-import { createTurns } from "./turns.js";
+import { createTurns, type TakeTurn } from "./turns.js";
 import { keepTidy } from "./upkeep.js";
 
 export interface EmbeddedOptions {
@@ -16,22 +16,29 @@ export interface EmbeddedOptions {
 /** Opens the embedded database in `folder`, creating it if need be. Rejects if another process has it open. */
 export async function openEmbedded(folder: string, options: EmbeddedOptions = {}): Promise<Database> {
   // Loaded here, so that a host on Postgres pays for neither the WebAssembly nor the native addon.
-  const [{ ensureDataFolder, lockFolder }, { startPglite }] = await Promise.all([
+  const [{ ensureDataFolder, FilesLock, lockFolder }, { startPglite }] = await Promise.all([
     import("./folder.js"),
     import("./pglite.js"),
   ]);
-  const unlock = lockFolder(resolve(folder));
+  const { log, waitMsMax = 30_000 } = options;
+  const unlockFolder = lockFolder(resolve(folder));
+  const files = new FilesLock(resolve(folder), waitMsMax);
+  const unlock = (): void => {
+    files.close();
+    unlockFolder();
+  };
   try {
     const data = await ensureDataFolder(resolve(folder), async (draft) => (await startPglite(draft)).close());
-    return asDatabase(await startPglite(data), unlock, options);
+    const inTurn = createTurns(waitMsMax);
+    const takeTurn: TakeTurn = (work) => inTurn(() => files.hold(work));
+    return asDatabase(await takeTurn(() => startPglite(data)), takeTurn, unlock, log);
   } catch (error) {
     unlock();
     throw error;
   }
 }
 
-function asDatabase(engine: PGlite, unlock: () => void, { log, waitMsMax = 30_000 }: EmbeddedOptions): Database {
-  const takeTurn = createTurns(waitMsMax);
+function asDatabase(engine: PGlite, takeTurn: TakeTurn, unlock: () => void, log: Logger | undefined): Database {
   const closing = new AbortController();
   let closed: Promise<void> | undefined;
   const database: Database = {
@@ -41,7 +48,7 @@ function asDatabase(engine: PGlite, unlock: () => void, { log, waitMsMax = 30_00
       takeTurn(() => engine.transaction((transaction) => work(queryable(transaction))).catch(throwWithoutValues)),
     close() {
       closing.abort();
-      return (closed ??= takeTurn(() => engine.close().finally(unlock)));
+      return (closed ??= takeTurn(() => engine.close()).then(unlock));
     },
   };
   void keepTidy(database, closing.signal, log);

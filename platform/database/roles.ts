@@ -13,9 +13,10 @@ const schemas = { journal: "journal", lifecycle: "authority" } as const;
 export type StoringService = keyof typeof schemas;
 
 const exceptions: Readonly<Record<StoringService, (role: string) => string>> = {
-  // All that the gate reads.
+  // All that the gate reads, and the means to close the host when it finds starts missing.
   journal: (role) => `GRANT USAGE ON SCHEMA authority TO ${role};
-    GRANT SELECT ON authority.head TO ${role};
+    GRANT SELECT ON authority.head, authority.gate TO ${role};
+    GRANT EXECUTE ON FUNCTION authority.close TO ${role};
     GRANT SELECT (position, hash) ON authority.log TO ${role};`,
   lifecycle: (role) => `REVOKE UPDATE, DELETE ON authority.log FROM ${role};`,
 };

@@ -47,6 +47,7 @@ export const metricTable = {
   provider_degraded: { type: "gauge", help: "1 while the provider is marked degraded.", labels: ["capability"] },
 
   safe_mode: { type: "gauge", help: "1 while the host is in safe mode." },
+  closed: { type: "gauge", help: "1 while the host is closed because its database has lost history." },
   grants_expiring: { type: "gauge", help: "Live grants that end soon, with no successor.", labels: ["kind", "within"] },
 } as const satisfies Record<string, MetricDefinition>;
 

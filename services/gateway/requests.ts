@@ -83,8 +83,9 @@ export async function execute(gateway: Gateway, held: WorkloadCredential, given:
     envelope?.host === gateway.host && envelope.tenant === held.tenant && envelope.workload === held.workload;
   const ticketExpiresAtMs = isOwn ? envelope.issuedAtMs + ticketLifeMs : 0;
   const decision = valueAt(given, "/document") ?? null;
+  // A ticket works once, and one from before a recovery may have worked already.
   const judge: Petition["judge"] = (snapshot, nowMs) =>
-    nowMs < ticketExpiresAtMs
+    nowMs < ticketExpiresAtMs && ticketExpiresAtMs - ticketLifeMs > (snapshot.reopening?.floorMs ?? 0)
       ? verifyTicket(consentFor(snapshot, held.tenant, textAt(decision, "/actionId")), decision, nowMs)
       : deny("BROKER_DECISION_INVALID_DENIED");
   const settled = await settle(gateway, { held, judge, ticketExpiresAtMs, isThrowaway: false });

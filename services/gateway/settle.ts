@@ -1,4 +1,4 @@
-import { backingFor, liveCredential } from "../../core/authority/offers.js";
+import { backingFor, liveCredential, recoveryHold } from "../../core/authority/offers.js";
 import type { Snapshot } from "../../core/authority/snapshot.js";
 import { tenantActionKey, type WorkloadCredential } from "../../core/authority/tenancy.js";
 import { echoesOf, type Allowed } from "../../core/catalogue/decision.js";
@@ -85,6 +85,8 @@ function orderOf(gateway: Gateway, petition: Petition, allowed: Allowed, nowMs: 
   if (!limited.ok) return limited;
   const backed = backingFor(snapshot, actionId, request, nowMs);
   if (!backed.ok) return backed;
+  const released = recoveryHold(snapshot, tenant, actionId, nowMs);
+  if (!released.ok) return released;
   const { held, ticketExpiresAtMs, isThrowaway } = petition;
   const limits = limitsOf(snapshot, tenant, actionId);
   return ok(new Order(gateway, { held, allowed, backed: backed.value, limits, ticketExpiresAtMs, isThrowaway }));

@@ -17,7 +17,7 @@ export type JournalLimits = Pick<
   "resultRetentionMs" | "resultSizeMaxBytes" | "resultBudgetBytes" | "recordsMax" | "recordBudgetBytes" | "clockSkewMs"
 >;
 
-export const commitParameters = Array.from({ length: 38 }, (_, at) => `$${at + 1}`);
+export const commitParameters = Array.from({ length: 41 }, (_, at) => `$${at + 1}`);
 
 /** The one that holds the claims' attempts. */
 export const attemptsParameter = "$20";
@@ -27,7 +27,7 @@ export const commitStatement: Statement = {
   text: `SELECT journal.commit_batch(${commitParameters.join()}) AS result`,
 };
 
-/** The arguments of `journal.commit_batch`, in its order. */
+/** The arguments of `journal.commit_batch`, in its order, up to those about the replica. */
 export function commitArguments({ claims, transitions }: Batch, limits: JournalLimits, nowMs: number): unknown[] {
   const table = new SharedTable<Basis>();
   const claimBases = claims.map(({ basis }) => table.indexOf(basis) + 1);

@@ -14,6 +14,7 @@ import {
 import { RpcError } from "../../wire/rpc/error.js";
 import { commitArguments, commitStatement, type Batch, type JournalLimits } from "./commit-statement.js";
 import { markArguments, markedCommitStatement, markFaults } from "./marks.js";
+import type { Witness } from "./witness.js";
 
 const verdicts = {
   recorded: Verdict.RECORDED,
@@ -31,6 +32,11 @@ interface CommitResult {
   readonly unstarted: readonly (Row & { readonly verdict: keyof typeof verdicts })[] | null;
   readonly moved: readonly number[];
   readonly unmoved: readonly Row[] | null;
+  /** The replica's tally as the gate found it. Null for a batch with no claim, which passes no gate. */
+  readonly era: number | null;
+  readonly batches: number;
+  /** Whether this batch added one to it. */
+  readonly tallied: boolean;
 }
 
 interface CommitRow {
@@ -60,16 +66,21 @@ export function createGroupCommit(
   database: Database,
   limits: JournalLimits,
   now: () => number,
+  witness: Witness,
   observe?: (items: number, startedAtMs: number) => void,
 ): (request: CommitRequest) => Promise<Committed> {
   async function execute(batch: Batch): Promise<CommitRow> {
     for (let tries = 1; ; tries++) {
       try {
-        const values = commitArguments(batch, limits, now());
+        const { id, seen } = witness;
+        const values = [...commitArguments(batch, limits, now()), id, seen.era, seen.batches];
         const rows = await (batch.claims.some(({ claim }) => claim.mark)
           ? database.query<CommitRow>(markedCommitStatement, [...values, ...markArguments(batch)])
           : database.query<CommitRow>(commitStatement, values));
-        return rows[0] as CommitRow;
+        const row = rows[0] as CommitRow;
+        const { era, batches, tallied } = row.result;
+        if (era !== null) await witness.compare(seen, { era, batches }, tallied);
+        return row;
       } catch (error) {
         if (tries === triesMax || !rolledBackByRival.has(sqlState(error) ?? "")) throw error;
       }

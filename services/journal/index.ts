@@ -1,5 +1,6 @@
 import { migrate } from "../../platform/database/migrate.js";
 import { packagePath } from "../../platform/package-path.js";
+import { repeat } from "../../platform/repeat.js";
 import type { RunningService, ServiceContext } from "../../platform/service.js";
 import type { Database } from "../../platform/database/database.js";
 import type { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb.js";
@@ -14,11 +15,13 @@ import { createInspection, readHealth, recordRefusals } from "./inspection.js";
 import * as store from "./recovery-store.js";
 import { cleanUpRequests, createRequestStore, type EvidenceLimits } from "./request-store.js";
 import { commitObserver, reportHealth, traceCommit } from "./telemetry.js";
+import { forgetOldTallies, Witness } from "./witness.js";
 
 export interface JournalOptions {
   readonly database: Database;
   readonly limits: JournalLimits & EvidenceLimits;
   readonly now: () => number;
+  readonly witness: Witness;
   readonly meter?: Meter | undefined;
   readonly tracer?: Tracer | undefined;
 }
@@ -29,11 +32,12 @@ export interface Journal {
 }
 
 const cleanupBatch = 2000;
+const witnessIntervalMs = 250;
 
 const done = async (work: Promise<void>): Promise<object> => work.then(() => ({}));
 
-export function createJournal({ database, limits, now, meter, tracer }: JournalOptions): Journal {
-  const commit = createGroupCommit(database, limits, now, meter && commitObserver(meter));
+export function createJournal({ database, limits, now, witness, meter, tracer }: JournalOptions): Journal {
+  const commit = createGroupCommit(database, limits, now, witness, meter && commitObserver(meter));
   const journal: Endpoint<typeof JournalService> = {
     service: JournalService,
     access: {
@@ -92,7 +96,10 @@ export async function startJournal({
 }: ServiceContext): Promise<RunningService> {
   const database = await context.database();
   await migrateJournal(database);
-  const { journal, inspection } = createJournal({ database, limits: config, now, meter, tracer });
+  await forgetOldTallies(database);
+  const witness = new Witness(database, context.log);
+  const { journal, inspection } = createJournal({ database, limits: config, now, witness, meter, tracer });
   if (meter) reportHealth(meter, () => readHealth(database, config), now);
-  return { endpoints: [journal, inspection, createRequestStore(database, now)] };
+  const looking = repeat("looking for lost history", witnessIntervalMs, context.log, () => witness.look());
+  return { endpoints: [journal, inspection, createRequestStore(database, now)], close: () => looking.stop() };
 }

@@ -12,9 +12,11 @@ import type { Logger } from "../../platform/log.js";
 import type { TransitionFlag } from "../../platform/redis/transition-flag.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import type { Principal } from "../../wire/token.js";
-import { appendEntry, findAct, readChanges, type Draft } from "./store.js";
+import { readLog, recoveryFault, type HistorySettings } from "./history.js";
+import { appendEntry, findAct, type Draft } from "./store.js";
 
 export interface AuthorityOptions {
+  readonly config: HistorySettings;
   readonly database: Database;
   readonly transitions: Pick<TransitionFlag, "raise" | "lower">;
   readonly log: Logger;
@@ -39,7 +41,7 @@ export class AuthorityLog {
 
   constructor(options: AuthorityOptions) {
     this.#options = options;
-    this.#follower = followLog((after, hash) => readChanges(options.database, after, hash));
+    this.#follower = followLog((reader) => readLog(options, reader));
   }
 
   /** The snapshot, with everything that any replica had committed before this call. */
@@ -69,27 +71,29 @@ export class AuthorityLog {
   }
 
   async #decideAndAppend(act: AuthenticAct, imported: VerifiedPackage | undefined): Promise<Result<Applied>> {
-    const { database, now } = this.#options;
+    const { config, database, now } = this.#options;
     for (let attempt = 0; attempt < attemptsMax; attempt++) {
       const snapshot = await this.current();
       // A read may move the snapshot at any await, so the decision and its position are taken in one step.
-      const { position: decidedAt, hash } = snapshot;
+      const { position: decidedAt, hash, era } = snapshot;
       const recordedAtMs = now();
       const decision = decideAct(snapshot, act, { package: imported?.summary }, recordedAtMs);
+      const unfit = recoveryFault(act.body, era, config);
 
       const earlier = await findAct(database, act);
       if (earlier?.actDigest === digestOf(act)) return ok({ position: earlier.position, repeated: true });
       if (earlier) return fail("its signer has used this id for another act");
       if (!decision.ok) return decision;
+      if (unfit) return fail(unfit);
 
       const draft = { ...decision.value, act, recordedAtMs, package: imported };
-      const position = await this.#commit({ position: decidedAt, hash }, draft);
+      const position = await this.#commit({ position: decidedAt, hash, era }, draft);
       if (position !== undefined) return ok({ position, repeated: false });
     }
     throw new RpcError("unavailable", "other acts kept coming first: send it again");
   }
 
-  async #commit(decidedOn: Pick<Snapshot, "position" | "hash">, draft: Draft): Promise<number | undefined> {
+  async #commit(decidedOn: Pick<Snapshot, "position" | "hash" | "era">, draft: Draft): Promise<number | undefined> {
     const { database, transitions, log } = this.#options;
     if (draft.fences) transitions.raise();
     try {

@@ -15,9 +15,10 @@ import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import { AuthorityLog, type AuthorityOptions } from "./authority-log.js";
 import { CallActs, type PrepareSequel } from "./call-acts.js";
+import { readLog } from "./history.js";
 import { guardedInspection } from "./inspection.js";
 import { authorityReadings } from "./metrics.js";
-import { readBundle, readChanges, readEntries } from "./store.js";
+import { readBundle, readEntries } from "./store.js";
 import { submit } from "./submit.js";
 import { tenancyEndpoint } from "./tenancy.js";
 import { viewHandlers } from "./views.js";
@@ -61,12 +62,12 @@ export async function createLifecycle(options: LifecycleOptions): Promise<Lifecy
     service: LifecycleService,
     access,
     handlers: {
-      ...viewHandlers(authority, now),
+      ...viewHandlers(authority, now, options.config.clockSkewMs),
       async submit(request, caller) {
         const applied = await submit(authority, request, caller, options);
         return applied.ok ? applied.value : { rejection: applied.error };
       },
-      readLog: ({ after, hash }) => readChanges(database, positionOf(after), hash),
+      readLog: ({ after, hash, era }) => readLog(options, { after: positionOf(after), hash, era: positionOf(era) }),
       getPackage: (request) => capabilityFiles(authority, database, request),
       async exportLog({ after }, caller) {
         const { position: head } = await authority.viewedBy(caller);

@@ -20,7 +20,8 @@ export function authorityReadings(snapshot: Snapshot, nowMs: number): Readings {
       `${days}d`,
     ]);
   return {
-    safe_mode: snapshot.safeMode ? 1 : 0,
+    safe_mode: snapshot.safeMode && !snapshot.closed ? 1 : 0,
+    closed: snapshot.closed ? 1 : 0,
     grants_expiring: [...expiring("use", uses), ...expiring("passport", [...lastPassports.values()])],
   };
 }

@@ -6,7 +6,6 @@ import { canonicalText, digestOfText, type Digest } from "../../core/json/canoni
 import type { VerifiedPackage } from "../../core/package/verify.js";
 import type { LogPage } from "../../platform/authority-watch.js";
 import type { Queryable } from "../../platform/database/database.js";
-import { RpcError } from "../../wire/rpc/error.js";
 
 const pageBytesMax = 2 * 1024 * 1024;
 const pageEntriesMax = 4096;
@@ -20,23 +19,13 @@ const pageOf = (columns: string, bytes: string): string => `
   WHERE bytes <= ${pageBytesMax} OR position = $1 + 1
   ORDER BY position`;
 
-const headAndHash = {
-  name: "authority-head",
-  text: "SELECT position AS head, (SELECT hash FROM authority.log WHERE position = $1) AS hash FROM authority.head",
-};
 const changesPage = { name: "authority-changes", text: pageOf("changes", "octet_length(changes)") };
 const entriesPage = pageOf("fences, act, changes", "octet_length(changes) + octet_length(act)");
 
 type EntryRow = LogPage["entries"][number];
 
-export async function readChanges(database: Queryable, after: number, hash: string): Promise<LogPage> {
-  const [row] = await database.query<{ head: number; hash: string | null }>(headAndHash, [after]);
-  if (!row || (after > 0 && row.hash !== hash)) {
-    const message = `the authority log no longer holds entry ${after} as it was read: was the database restored?`;
-    throw new RpcError("failed-precondition", message);
-  }
-  return { head: row.head, entries: row.head > after ? await database.query<EntryRow>(changesPage, [after]) : [] };
-}
+export const readChanges = (database: Queryable, after: number): Promise<EntryRow[]> =>
+  database.query<EntryRow>(changesPage, [after]);
 
 /** One line of JSON for each entry. The stored text goes out as it is. */
 export async function readEntries(database: Queryable, after: number): Promise<string[]> {
@@ -59,7 +48,7 @@ export async function findAct(database: Queryable, { signer, id }: SignedAct): P
 
 const append = {
   name: "authority-append",
-  text: "SELECT authority.append(ROW($1, $2, $3, $4, $5, $6, $7, $8, $9)::authority.log, $10, $11, $12) AS appended",
+  text: "SELECT authority.append(ROW($1, $2, $3, $4, $5, $6, $7, $8, $9)::authority.log, $10, $11, $12, $13, $14) AS appended",
 };
 
 export interface Draft extends Decision {
@@ -71,7 +60,7 @@ export interface Draft extends Decision {
 /** Appends after `decidedOn`, and gives the position. Undefined means that the head has moved. */
 export async function appendEntry(
   database: Queryable,
-  decidedOn: Pick<Snapshot, "position" | "hash">,
+  decidedOn: Pick<Snapshot, "position" | "hash" | "era">,
   { act, changes, fences, recordedAtMs, package: imported }: Draft,
 ): Promise<number | undefined> {
   const position = decidedOn.position + 1;
@@ -82,7 +71,9 @@ export async function appendEntry(
   const hash = chainHash({ previousHash, recordedAtMs, actDigest, fences, changesText });
   const entry = [position, hash, recordedAtMs, fences, act.signer, act.id, actDigest, actText, changesText];
   const bundle = [imported?.summary.digest ?? null, imported?.text ?? null];
-  const [row] = await database.query<{ appended: boolean }>(append, [...entry, previousHash, ...bundle]);
+  const floorMs = changes.find((change) => change.kind === "reopened")?.floorMs ?? null;
+  const values = [...entry, previousHash, decidedOn.era, floorMs, ...bundle];
+  const [row] = await database.query<{ appended: boolean }>(append, values);
   return row?.appended ? position : undefined;
 }
 

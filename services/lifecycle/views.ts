@@ -1,3 +1,4 @@
+import { describeClosure } from "../../core/authority/history.js";
 import { resolveForOperator, resolvePackage } from "../../core/authority/names.js";
 import { planActivation, planRollback } from "../../core/authority/preview.js";
 import { readChoices } from "../../core/authority/read-act.js";
@@ -16,14 +17,14 @@ type ViewHandlers = Omit<Handlers<typeof LifecycleService>, "submit" | "readLog"
 const pageItemsMax = 1000;
 
 /** What the operator and staff can look at. */
-export function viewHandlers(authority: AuthorityLog, now: () => number): ViewHandlers {
+export function viewHandlers(authority: AuthorityLog, now: () => number, clockSkewMs: number): ViewHandlers {
   const viewing =
     <Request, Response>(answer: (request: Request, snapshot: Snapshot) => Response) =>
     async (request: Request, caller: Principal): Promise<Response> =>
       answer(request, await authority.viewedBy(caller));
 
   return {
-    getHost: viewing((_, snapshot) => hostInfo(snapshot)),
+    getHost: viewing((_, snapshot) => ({ ...hostInfo(snapshot), history: { ...historyInfo(snapshot), clockSkewMs } })),
     listPackages: viewing(({ page }, snapshot) => ({
       packages: cut([...snapshot.packages.values()], page).map((one) => packageInfo(viewPackage(snapshot, one, now()))),
       total: snapshot.packages.size,
@@ -81,6 +82,14 @@ function hostInfo(snapshot: Snapshot) {
   const signers = [...snapshot.signers.values()];
   return { node: host?.node, operator: operator?.key, recovery, safeMode, position, hash, signers, staff };
 }
+
+const historyInfo = ({ closed, era, reopening, operator, unreviewed }: Snapshot) => ({
+  closed: closed && describeClosure(closed),
+  era,
+  floorMs: reopening?.floorMs,
+  operatorPosition: operator?.position,
+  unreviewed: [...unreviewed],
+});
 
 const packageInfo = ({ key, signerName, package: summary, activation, diagnostic }: PackageView) => ({
   key,

@@ -5,6 +5,7 @@ import type { Database } from "../../platform/database/database.js";
 import { createJournalWriter } from "../../platform/journal-writer.js";
 import { createLogger } from "../../platform/log.js";
 import { createJournal, migrateJournal } from "../../services/journal/index.js";
+import { Witness } from "../../services/journal/witness.js";
 import { createLifecycle } from "../../services/lifecycle/index.js";
 import { BasisSchema, ClaimSchema, JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { directStub } from "../../wire/rpc/direct.js";
@@ -19,14 +20,15 @@ export async function journalFixture(database: Database, flags: Flags = {}) {
   const clock = { nowMs: 1_000_000 };
   const now = () => clock.nowMs;
   const transitions = { raise() {}, lower() {} };
-  const { authority } = await createLifecycle({ database, genesis: founders.genesis, transitions, log, now });
+  const config = (readConfig(flags, {}) as any).value;
+  const { authority } = await createLifecycle({ config, database, genesis: founders.genesis, transitions, log, now });
   await migrateJournal(database);
   const { position, hash } = await authority.current();
   let attempts = 0;
 
   /** Each replica commits its own batches. */
   function replica() {
-    const { journal } = createJournal({ database, limits: (readConfig(flags, {}) as any).value, now });
+    const { journal } = createJournal({ database, limits: config, now, witness: new Witness(database, log) });
     const as = (service) =>
       directStub(JournalService, () => journal, { key: founders.node.did, service, expiresAtMs: Infinity });
     return { ...createJournalWriter(as("admission"), log), reconciler: as("reconciler") };

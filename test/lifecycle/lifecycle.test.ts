@@ -35,7 +35,14 @@ function withFreshHost() {
 async function startReplica(on = database, genesis = keys.genesis) {
   const flag: string[] = [];
   const transitions = { raise: () => void flag.push("raised"), lower: () => void flag.push("lowered") };
-  const endpoint = await createLifecycle({ database: on, transitions, genesis, log, now: Date.now });
+  const endpoint = await createLifecycle({
+    config: { clockSkewMs: 60_000, synchronousStandby: false },
+    database: on,
+    transitions,
+    genesis,
+    log,
+    now: Date.now,
+  });
   const as = (key: DidKey, service?: ServiceName) =>
     directStub(LifecycleService, () => endpoint, { key, service, expiresAtMs: Infinity });
   const operator = as(keys.operator.did);
@@ -242,17 +249,17 @@ describe("a watch of the log", () => {
     }
   });
 
-  it("refuses to follow a log that has lost what it saw", async () => {
+  it("closes the host when the log has lost what a follower saw", async () => {
     const replica = await startReplica();
-    const follower = followLog((after, hash) => replica.admission.readLog({ after, hash }));
+    const follower = followLog((reader) => replica.admission.readLog(reader));
     await replica.submit({ kind: "enter-safe-mode" });
     await follower.catchUp();
     await database.query(
       "DELETE FROM authority.log WHERE position = 2; UPDATE authority.head SET position = 1, fence = 1",
     );
     await (await startReplica()).submit({ kind: "exit-safe-mode" });
-    await assert.rejects(follower.catchUp(), /was the database restored/);
-    assert.equal(follower.snapshot.safeMode, true);
+    await follower.catchUp();
+    assert.deepEqual([follower.snapshot.closed, follower.snapshot.safeMode], ["log-behind", true]);
   });
 });
 
@@ -260,14 +267,15 @@ describe("catching up", () => {
   it("never settles for a read that began before the call, and shares the next one", async () => {
     const reads: ((page: LogPage) => void)[] = [];
     const follower = followLog(() => new Promise((resolve) => reads.push(resolve)));
+    const open = { era: 0, closed: "", diverged: false };
     const early = follower.catchUp();
     await until("the first read begins", () => reads.length === 1);
     const late = Promise.all([follower.catchUp(), follower.catchUp()]).then(() => follower.snapshot.position);
-    reads[0]!({ entries: [], head: 0 });
+    reads[0]!({ ...open, entries: [], head: 0 });
     await early;
     for (const position of [1, 2]) {
       await until("the next page is asked for", () => reads.length === position + 1);
-      reads[position]!({ entries: [{ position, hash: "", recordedAtMs: 0, changes: "[]" }], head: 2 });
+      reads[position]!({ ...open, entries: [{ position, hash: "", recordedAtMs: 0, changes: "[]" }], head: 2 });
     }
     assert.deepEqual([await late, reads.length], [2, 3]);
   });

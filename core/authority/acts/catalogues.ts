@@ -85,6 +85,7 @@ export function authorizeActions(
 ): Ruling {
   const { admitted, maintainers, authorizations } = snapshot.tenancy;
   if (!admitted) return fail("no catalogue is admitted");
+  if (snapshot.unreviewed.has(signer)) return fail("the operator has not reviewed this maintainer since a recovery");
   return together(
     act.authorizations.map((given) => {
       const read = readAuthorization(given as unknown as Json);

@@ -54,7 +54,7 @@ export function renewUse({ snapshot, signedAtMs, nowMs }: Situation, act: ActBod
   if (!use) return fail(`there is no use ${act.ref}`);
   if (use.withdrawal) return fail(`the use was ${use.withdrawal.kind}, so it cannot be renewed`);
   if (isVoided(snapshot, use.capabilityId, use.position)) return fail("the use is older than its package's revocation");
-  if (isOrphaned(snapshot, use.position)) return fail("an earlier operator approved the use: approve it yourself");
+  if (isOrphaned(snapshot, use.position)) return fail("the use awaits review: reissue it, or approve it again");
   if (signedAtMs < use.signedAtMs) return fail(outdated);
   if (act.expiresAtMs <= nowMs) return fail("the use would already have expired");
   return ok([{ kind: "use", use: { ...use, signedAtMs, expiresAtMs: act.expiresAtMs } }]);
@@ -87,7 +87,7 @@ export function carryUses(
   });
 }
 
-/** Makes an earlier operator's use the present operator's, on exactly the same terms. */
+/** Makes a use that awaits review the present operator's, on exactly the same terms. */
 export function adoptUse({ snapshot, nowMs }: Situation, ref: string): Ruling {
   const use = snapshot.uses.get(ref);
   if (!use) return fail(`there is no use ${ref}`);

@@ -24,6 +24,13 @@ CREATE TABLE journal.totals (
 );
 INSERT INTO journal.totals VALUES (0, 0, 0);
 
+-- How many of each journal replica's batches have started a call. One that remembers more has seen history lost.
+CREATE TABLE journal.tallies (
+  writer uuid PRIMARY KEY,
+  batches bigint NOT NULL,
+  written_at timestamptz NOT NULL
+) WITH (fillfactor = 30);
+
 CREATE TABLE journal.calls (
   sequence bigint GENERATED ALWAYS AS IDENTITY,
   attempt bigint NOT NULL,

@@ -17,7 +17,9 @@ CREATE FUNCTION journal.commit_batch(
   t_basis integer[], t_id text[], t_attempt bigint[], t_move integer[], t_output text[], t_output_digest text[],
   t_note text[],
   -- The rows of the outcome table that this batch needs: where an event takes a started call and an unknown one.
-  m_event text[], from_started_names text[], cause_names text[], from_unknown_names text[]
+  m_event text[], from_started_names text[], cause_names text[], from_unknown_names text[],
+  -- This replica, and its tally as it remembers it.
+  writer_id uuid, seen_era bigint, seen_batches bigint
 ) RETURNS json
 LANGUAGE plpgsql
 -- A plan made while the tables are small must still look each key up by index once they are large.
@@ -34,6 +36,10 @@ DECLARE
   m_cause CONSTANT journal.cause[] := cause_names;
   m_from_unknown CONSTANT journal.state[] := from_unknown_names;
   b_current boolean[];
+  host_era bigint;
+  host_floor_ms bigint;
+  batches_written bigint;
+  is_whole boolean;
   k_id integer[];
   k_floor_ms bigint[];
   k_in_flight integer[];
@@ -53,12 +59,17 @@ BEGIN
     PERFORM pg_advisory_xact_lock_shared(7420, 1);
     now_ms := now_ms + (1000 * extract(epoch FROM clock_timestamp() - statement_timestamp()))::bigint;
     -- A later statement than the lock, so that it sees the change that it may have waited for.
-    SELECT array_agg(
-      b.position >= h.fence AND b.valid_until_ms > now_ms
-        AND b.hash IS NOT DISTINCT FROM (SELECT l.hash FROM authority.log l WHERE l.position = b.position)
-      ORDER BY b.n)
-    INTO b_current
-    FROM authority.head h, unnest(b_position, b_hash, b_valid_until_ms) WITH ORDINALITY b(position, hash, valid_until_ms, n);
+    SELECT h.era, h.floor_ms, h.batches, h.is_whole, (
+      SELECT array_agg(
+        h.is_whole AND b.position >= h.fence AND b.valid_until_ms > now_ms
+          AND b.hash IS NOT DISTINCT FROM (SELECT l.hash FROM authority.log l WHERE l.position = b.position)
+        ORDER BY b.n)
+      FROM unnest(b_position, b_hash, b_valid_until_ms) WITH ORDINALITY b(position, hash, valid_until_ms, n))
+    INTO host_era, host_floor_ms, batches_written, is_whole, b_current
+    FROM (
+      SELECT g.era, g.floor_ms, g.fence, coalesce(t.batches, 0) AS batches,
+        g.closed IS NULL AND g.drift IS NULL AND (g.era, coalesce(t.batches, 0)) >= (seen_era, seen_batches) AS is_whole
+      FROM authority.gate g LEFT JOIN journal.tallies t ON t.writer = writer_id) h;
 
     -- A batch of replays and reads takes no row lock, so it has nothing to flush.
     IF NOT writes THEN
@@ -137,6 +148,7 @@ BEGIN
         c_protected_until_ms, c_kept_input) WITH ORDINALITY
         c(basis, id, digest, attempt, issued_at, deadline, issued_at_ms, deadline_ms, protected_until_ms, kept_input, n)
       WHERE c.attempt > 0 AND b_current[c.basis] AND c.issued_at_ms > k_floor_ms[b_capability[c.basis]]
+        AND c.issued_at_ms > host_floor_ms
         AND NOT EXISTS (SELECT FROM journal.calls WHERE invocation_id = c.id AND caller = b_caller[c.basis])
       ORDER BY c.id COLLATE "C", b_caller[c.basis] COLLATE "C", c.n
     ), admitted AS MATERIALIZED (
@@ -179,9 +191,9 @@ BEGIN
         CASE WHEN r.attempt = c.attempt AND r.owner = b_owner[c.basis] THEN 'recorded'
           WHEN NOT b_current[c.basis] THEN 'behind'
           WHEN r.state IS NOT NULL THEN 'recorded'
-          WHEN c.issued_at_ms <= (
+          WHEN c.issued_at_ms <= greatest(nullif(host_floor_ms, 0), (
             SELECT floor_ms FROM journal.capabilities WHERE capability_id = k_name[b_capability[c.basis]]
-          ) THEN 'below-floor'
+          )) THEN 'below-floor'
           WHEN c.attempt = 0 THEN 'absent'
           WHEN k_id[b_capability[c.basis]] IS NULL OR held.records + new_records >= records_max
             OR held.record_bytes >= record_bytes_max THEN 'full'
@@ -200,10 +212,14 @@ BEGIN
   IF writes THEN
     WITH slots AS (
       UPDATE journal.capabilities c SET in_flight = n.in_flight FROM unnest(k_id, k_in_flight) n(id, in_flight)
-      WHERE c.id = n.id)
+      WHERE c.id = n.id
+    ), tallied AS (
+      INSERT INTO journal.tallies AS t SELECT writer_id, 1, now() WHERE is_whole AND cardinality(started) > 0
+      ON CONFLICT (writer) DO UPDATE SET batches = t.batches + 1, written_at = excluded.written_at)
     UPDATE journal.totals SET records = records + new_records, record_bytes = record_bytes + new_record_bytes,
       result_bytes = result_bytes + new_result_bytes;
   END IF;
 
-  RETURN json_build_object('started', started, 'unstarted', unstarted, 'moved', moved, 'unmoved', unmoved);
+  RETURN json_build_object('started', started, 'unstarted', unstarted, 'moved', moved, 'unmoved', unmoved,
+    'era', host_era, 'batches', batches_written, 'tallied', is_whole AND cardinality(started) > 0);
 END $$;

@@ -49,6 +49,7 @@ CREATE TABLE journal.approvals (
 );
 CREATE INDEX approvals_by_request ON journal.approvals (caller, invocation_id);
 CREATE INDEX approvals_due ON journal.approvals (expires_at_ms);
+CREATE INDEX approvals_in_order ON journal.approvals (opened_at_ms);
 
 -- One row for each call that still counts against a quota. They are numbered, so that a window which slides takes one
 -- look-up: with N calls allowed, the Nth from the end must have lapsed.
@@ -117,13 +118,14 @@ BEGIN
     asked := NULL;
     result := CASE
       -- The mark passes the gate itself. This only keeps a revoked request from an executor and from the approvers.
-      WHEN item.position < (SELECT fence FROM authority.head) THEN 'behind'
+      WHEN (SELECT item.position < fence OR closed IS NOT NULL FROM authority.head) THEN 'behind'
       WHEN EXISTS (SELECT FROM journal.calls WHERE invocation_id = item.id AND caller = item.caller) THEN 'taken'
       WHEN EXISTS (SELECT FROM journal.live_reservations WHERE invocation_id = item.id AND caller = item.caller)
         THEN 'in-flight' END;
 
     IF result IS NULL AND item.approval IS NOT NULL THEN
-      DELETE FROM journal.approvals WHERE id = item.approval->>'id' AND expires_at_ms <= now_ms;
+      DELETE FROM journal.approvals WHERE id = item.approval->>'id'
+        AND (expires_at_ms <= now_ms OR opened_at_ms <= (SELECT floor_ms FROM authority.head));
       SELECT * INTO asked FROM journal.approvals WHERE id = item.approval->>'id';
       IF FOUND THEN
         result := nullif(asked.state, 'approved');
@@ -187,6 +189,8 @@ BEGIN
           (SELECT token FROM journal.live_reservations WHERE invocation_id = m.id AND caller = m.caller), '') THEN -1
         WHEN m.approval <> '' AND (
           SELECT state FROM journal.approvals WHERE id = m.approval AND expires_at_ms > now_ms
+            -- One from before a recovery may have been spent, or taken back.
+            AND opened_at_ms > (SELECT floor_ms FROM authority.head)
         ) IS DISTINCT FROM 'approved' THEN -2 END AS fault
       FROM unnest(m_claim, m_caller, m_id, m_token, m_approval, m_quota, m_calls)
         m(claim, caller, id, token, approval, quota, calls)
@@ -279,6 +283,9 @@ BEGIN
     LIMIT batch FOR UPDATE SKIP LOCKED));
   DELETE FROM journal.approvals WHERE ctid = ANY (ARRAY(
     SELECT ctid FROM journal.approvals WHERE expires_at_ms <= now_ms LIMIT batch FOR UPDATE SKIP LOCKED));
+  DELETE FROM journal.approvals WHERE ctid = ANY (ARRAY(
+    SELECT ctid FROM journal.approvals WHERE opened_at_ms <= (SELECT floor_ms FROM authority.head)
+    LIMIT batch FOR UPDATE SKIP LOCKED));
   DELETE FROM journal.spends WHERE ctid = ANY (ARRAY(
     SELECT ctid FROM journal.spends WHERE lapses_at_ms <= now_ms LIMIT batch FOR UPDATE SKIP LOCKED));
   GET DIAGNOSTICS done = ROW_COUNT;

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file onceward/v1/lifecycle.proto.
  */
 export const file_onceward_v1_lifecycle: GenFile = /*@__PURE__*/
-  fileDesc("ChtvbmNld2FyZC92MS9saWZlY3ljbGUucHJvdG8SC29uY2V3YXJkLnYxIi0KDVN1Ym1pdFJlcXVlc3QSCwoDYWN0GAEgASgJEg8KB3BhY2thZ2UYAiABKAkibwoOU3VibWl0UmVzcG9uc2USEAoIcG9zaXRpb24YASABKAESEQoJcmVqZWN0aW9uGAIgASgJEhAKCHJlcGVhdGVkGAMgASgIEiYKBWNhbGxzGAQgAygLMhcub25jZXdhcmQudjEuQ2FsbEVmZmVjdCJUCgpDYWxsRWZmZWN0Eg4KBmNhbGxlchgBIAEoCRIVCg1pbnZvY2F0aW9uX2lkGAIgASgJEg0KBXN0YXRlGAMgASgJEhAKCG9ic3RhY2xlGAQgASgJIi0KDlJlYWRMb2dSZXF1ZXN0Eg0KBWFmdGVyGAEgASgBEgwKBGhhc2gYAiABKAkiUwoITG9nRW50cnkSEAoIcG9zaXRpb24YASABKAESDAoEaGFzaBgCIAEoCRIWCg5yZWNvcmRlZF9hdF9tcxgDIAEoARIPCgdjaGFuZ2VzGAQgASgJIkcKD1JlYWRMb2dSZXNwb25zZRImCgdlbnRyaWVzGAEgAygLMhUub25jZXdhcmQudjEuTG9nRW50cnkSDAoEaGVhZBgCIAEoASJCChFHZXRQYWNrYWdlUmVxdWVzdBIWCg5wYWNrYWdlX2RpZ2VzdBgBIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAIgASgJIkUKEkdldFBhY2thZ2VSZXNwb25zZRIQCghjb250cmFjdBgBIAEoCRIPCgdtZW1iZXJzGAIgASgJEgwKBGZsb3cYAyABKAkiIQoQRXhwb3J0TG9nUmVxdWVzdBINCgVhZnRlchgBIAEoASIyChFFeHBvcnRMb2dSZXNwb25zZRIPCgdlbnRyaWVzGAEgAygJEgwKBGhlYWQYAiABKAEiEAoOR2V0SG9zdFJlcXVlc3QiOAoKU2lnbmVySW5mbxILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIPCgd0cnVzdGVkGAMgASgIIkgKCVN0YWZmSW5mbxILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZyaWdodHMYAyADKAkSEAoIb3JwaGFuZWQYBCABKAgixwEKD0dldEhvc3RSZXNwb25zZRIMCgRub2RlGAEgASgJEhAKCG9wZXJhdG9yGAIgASgJEhAKCHJlY292ZXJ5GAMgASgJEhEKCXNhZmVfbW9kZRgEIAEoCBIQCghwb3NpdGlvbhgFIAEoARIMCgRoYXNoGAYgASgJEigKB3NpZ25lcnMYByADKAsyFy5vbmNld2FyZC52MS5TaWduZXJJbmZvEiUKBXN0YWZmGAggAygLMhYub25jZXdhcmQudjEuU3RhZmZJbmZvIiUKBFBhZ2USDgoGb2Zmc2V0GAEgASgNEg0KBWxpbWl0GAIgASgNIjYKE0xpc3RQYWNrYWdlc1JlcXVlc3QSHwoEcGFnZRgBIAEoCzIRLm9uY2V3YXJkLnYxLlBhZ2UimwEKC1BhY2thZ2VJbmZvEgsKA2tleRgBIAEoCRIMCgRuYW1lGAIgASgJEhMKC3NpZ25lcl9uYW1lGAMgASgJEg8KB3ZlcnNpb24YBCABKAkSDgoGZGlnZXN0GAUgASgJEhIKCmdlbmVyYXRpb24YBiABKA0SDQoFY2F1c2UYByABKAkSGAoQY2FwYWJpbGl0eV9uYW1lcxgIIAMoCSJRChRMaXN0UGFja2FnZXNSZXNwb25zZRIqCghwYWNrYWdlcxgBIAMoCzIYLm9uY2V3YXJkLnYxLlBhY2thZ2VJbmZvEg0KBXRvdGFsGAIgASgNIiIKElZpZXdQYWNrYWdlUmVxdWVzdBIMCgRuYW1lGAEgASgJIiMKE1ZpZXdQYWNrYWdlUmVzcG9uc2USDAoEdmlldxgBIAEoCSIlChVGaW5kQ2FwYWJpbGl0eVJlcXVlc3QSDAoEbmFtZRgBIAEoCSKCAQoWRmluZENhcGFiaWxpdHlSZXNwb25zZRIVCg1jYXBhYmlsaXR5X2lkGAEgASgJEhcKD2NvbnRyYWN0X2RpZ2VzdBgCIAEoCRITCgtwYWNrYWdlX2tleRgDIAEoCRIUCgxjb21wb25lbnRfaWQYBCABKAkSDQoFc2NvcGUYBSABKAkiOgoVUGxhbkFjdGl2YXRpb25SZXF1ZXN0EhAKCHJldmlzaW9uGAEgASgJEg8KB2Nob2ljZXMYAiABKAkiKQoWUGxhbkFjdGl2YXRpb25SZXNwb25zZRIPCgdwcmV2aWV3GAEgASgJIiMKE1BsYW5Sb2xsYmFja1JlcXVlc3QSDAoEbmFtZRgBIAEoCSInChRQbGFuUm9sbGJhY2tSZXNwb25zZRIPCgdwcmV2aWV3GAEgASgJIkEKC0dyYW50RmlsdGVyEhUKDWNhcGFiaWxpdHlfaWQYASABKAkSDAoEbmFtZRgCIAEoCRINCgVzdGF0ZRgDIAEoCSKtAQoJR3JhbnRJbmZvEgoKAmlkGAEgASgJEg4KBmhvbGRlchgCIAEoCRINCgVsYWJlbBgDIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAQgASgJEhcKD2NvbnRyYWN0X2RpZ2VzdBgFIAEoCRINCgVzdGF0ZRgGIAEoCRIVCg1leHBpcmVzX2F0X21zGAcgASgBEhAKCHBvc2l0aW9uGAggASgBEg0KBXNjb3BlGAkgASgJIlwKD0xpc3RVc2VzUmVxdWVzdBIoCgZmaWx0ZXIYASABKAsyGC5vbmNld2FyZC52MS5HcmFudEZpbHRlchIfCgRwYWdlGAIgASgLMhEub25jZXdhcmQudjEuUGFnZSJHChBMaXN0VXNlc1Jlc3BvbnNlEiQKBHVzZXMYASADKAsyFi5vbmNld2FyZC52MS5HcmFudEluZm8SDQoFdG90YWwYAiABKA0iYQoUTGlzdFBhc3Nwb3J0c1JlcXVlc3QSKAoGZmlsdGVyGAEgASgLMhgub25jZXdhcmQudjEuR3JhbnRGaWx0ZXISHwoEcGFnZRgCIAEoCzIRLm9uY2V3YXJkLnYxLlBhZ2UiUQoVTGlzdFBhc3Nwb3J0c1Jlc3BvbnNlEikKCXBhc3Nwb3J0cxgBIAMoCzIWLm9uY2V3YXJkLnYxLkdyYW50SW5mbxINCgV0b3RhbBgCIAEoDTLPBwoQTGlmZWN5Y2xlU2VydmljZRJBCgZTdWJtaXQSGi5vbmNld2FyZC52MS5TdWJtaXRSZXF1ZXN0Ghsub25jZXdhcmQudjEuU3VibWl0UmVzcG9uc2USRAoHUmVhZExvZxIbLm9uY2V3YXJkLnYxLlJlYWRMb2dSZXF1ZXN0Ghwub25jZXdhcmQudjEuUmVhZExvZ1Jlc3BvbnNlEk0KCkdldFBhY2thZ2USHi5vbmNld2FyZC52MS5HZXRQYWNrYWdlUmVxdWVzdBofLm9uY2V3YXJkLnYxLkdldFBhY2thZ2VSZXNwb25zZRJKCglFeHBvcnRMb2cSHS5vbmNld2FyZC52MS5FeHBvcnRMb2dSZXF1ZXN0Gh4ub25jZXdhcmQudjEuRXhwb3J0TG9nUmVzcG9uc2USRAoHR2V0SG9zdBIbLm9uY2V3YXJkLnYxLkdldEhvc3RSZXF1ZXN0Ghwub25jZXdhcmQudjEuR2V0SG9zdFJlc3BvbnNlElMKDExpc3RQYWNrYWdlcxIgLm9uY2V3YXJkLnYxLkxpc3RQYWNrYWdlc1JlcXVlc3QaIS5vbmNld2FyZC52MS5MaXN0UGFja2FnZXNSZXNwb25zZRJQCgtWaWV3UGFja2FnZRIfLm9uY2V3YXJkLnYxLlZpZXdQYWNrYWdlUmVxdWVzdBogLm9uY2V3YXJkLnYxLlZpZXdQYWNrYWdlUmVzcG9uc2USWQoORmluZENhcGFiaWxpdHkSIi5vbmNld2FyZC52MS5GaW5kQ2FwYWJpbGl0eVJlcXVlc3QaIy5vbmNld2FyZC52MS5GaW5kQ2FwYWJpbGl0eVJlc3BvbnNlElkKDlBsYW5BY3RpdmF0aW9uEiIub25jZXdhcmQudjEuUGxhbkFjdGl2YXRpb25SZXF1ZXN0GiMub25jZXdhcmQudjEuUGxhbkFjdGl2YXRpb25SZXNwb25zZRJTCgxQbGFuUm9sbGJhY2sSIC5vbmNld2FyZC52MS5QbGFuUm9sbGJhY2tSZXF1ZXN0GiEub25jZXdhcmQudjEuUGxhblJvbGxiYWNrUmVzcG9uc2USRwoITGlzdFVzZXMSHC5vbmNld2FyZC52MS5MaXN0VXNlc1JlcXVlc3QaHS5vbmNld2FyZC52MS5MaXN0VXNlc1Jlc3BvbnNlElYKDUxpc3RQYXNzcG9ydHMSIS5vbmNld2FyZC52MS5MaXN0UGFzc3BvcnRzUmVxdWVzdBoiLm9uY2V3YXJkLnYxLkxpc3RQYXNzcG9ydHNSZXNwb25zZWIGcHJvdG8z");
+  fileDesc("ChtvbmNld2FyZC92MS9saWZlY3ljbGUucHJvdG8SC29uY2V3YXJkLnYxIi0KDVN1Ym1pdFJlcXVlc3QSCwoDYWN0GAEgASgJEg8KB3BhY2thZ2UYAiABKAkibwoOU3VibWl0UmVzcG9uc2USEAoIcG9zaXRpb24YASABKAESEQoJcmVqZWN0aW9uGAIgASgJEhAKCHJlcGVhdGVkGAMgASgIEiYKBWNhbGxzGAQgAygLMhcub25jZXdhcmQudjEuQ2FsbEVmZmVjdCJUCgpDYWxsRWZmZWN0Eg4KBmNhbGxlchgBIAEoCRIVCg1pbnZvY2F0aW9uX2lkGAIgASgJEg0KBXN0YXRlGAMgASgJEhAKCG9ic3RhY2xlGAQgASgJIjoKDlJlYWRMb2dSZXF1ZXN0Eg0KBWFmdGVyGAEgASgBEgwKBGhhc2gYAiABKAkSCwoDZXJhGAMgASgBIlMKCExvZ0VudHJ5EhAKCHBvc2l0aW9uGAEgASgBEgwKBGhhc2gYAiABKAkSFgoOcmVjb3JkZWRfYXRfbXMYAyABKAESDwoHY2hhbmdlcxgEIAEoCSJ2Cg9SZWFkTG9nUmVzcG9uc2USJgoHZW50cmllcxgBIAMoCzIVLm9uY2V3YXJkLnYxLkxvZ0VudHJ5EgwKBGhlYWQYAiABKAESCwoDZXJhGAMgASgBEg4KBmNsb3NlZBgEIAEoCRIQCghkaXZlcmdlZBgFIAEoCCJCChFHZXRQYWNrYWdlUmVxdWVzdBIWCg5wYWNrYWdlX2RpZ2VzdBgBIAEoCRIVCg1jYXBhYmlsaXR5X2lkGAIgASgJIkUKEkdldFBhY2thZ2VSZXNwb25zZRIQCghjb250cmFjdBgBIAEoCRIPCgdtZW1iZXJzGAIgASgJEgwKBGZsb3cYAyABKAkiIQoQRXhwb3J0TG9nUmVxdWVzdBINCgVhZnRlchgBIAEoASIyChFFeHBvcnRMb2dSZXNwb25zZRIPCgdlbnRyaWVzGAEgAygJEgwKBGhlYWQYAiABKAEiEAoOR2V0SG9zdFJlcXVlc3QiOAoKU2lnbmVySW5mbxILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIPCgd0cnVzdGVkGAMgASgIIkgKCVN0YWZmSW5mbxILCgNrZXkYASABKAkSDAoEbmFtZRgCIAEoCRIOCgZyaWdodHMYAyADKAkSEAoIb3JwaGFuZWQYBCABKAgi8gEKD0dldEhvc3RSZXNwb25zZRIMCgRub2RlGAEgASgJEhAKCG9wZXJhdG9yGAIgASgJEhAKCHJlY292ZXJ5GAMgASgJEhEKCXNhZmVfbW9kZRgEIAEoCBIQCghwb3NpdGlvbhgFIAEoARIMCgRoYXNoGAYgASgJEigKB3NpZ25lcnMYByADKAsyFy5vbmNld2FyZC52MS5TaWduZXJJbmZvEiUKBXN0YWZmGAggAygLMhYub25jZXdhcmQudjEuU3RhZmZJbmZvEikKB2hpc3RvcnkYFCABKAsyGC5vbmNld2FyZC52MS5IaXN0b3J5SW5mbyKCAQoLSGlzdG9yeUluZm8SDgoGY2xvc2VkGAEgASgJEgsKA2VyYRgCIAEoARIVCg1jbG9ja19za2V3X21zGAMgASgBEhAKCGZsb29yX21zGAQgASgBEhkKEW9wZXJhdG9yX3Bvc2l0aW9uGAUgASgBEhIKCnVucmV2aWV3ZWQYBiADKAkiJQoEUGFnZRIOCgZvZmZzZXQYASABKA0SDQoFbGltaXQYAiABKA0iNgoTTGlzdFBhY2thZ2VzUmVxdWVzdBIfCgRwYWdlGAEgASgLMhEub25jZXdhcmQudjEuUGFnZSKbAQoLUGFja2FnZUluZm8SCwoDa2V5GAEgASgJEgwKBG5hbWUYAiABKAkSEwoLc2lnbmVyX25hbWUYAyABKAkSDwoHdmVyc2lvbhgEIAEoCRIOCgZkaWdlc3QYBSABKAkSEgoKZ2VuZXJhdGlvbhgGIAEoDRINCgVjYXVzZRgHIAEoCRIYChBjYXBhYmlsaXR5X25hbWVzGAggAygJIlEKFExpc3RQYWNrYWdlc1Jlc3BvbnNlEioKCHBhY2thZ2VzGAEgAygLMhgub25jZXdhcmQudjEuUGFja2FnZUluZm8SDQoFdG90YWwYAiABKA0iIgoSVmlld1BhY2thZ2VSZXF1ZXN0EgwKBG5hbWUYASABKAkiIwoTVmlld1BhY2thZ2VSZXNwb25zZRIMCgR2aWV3GAEgASgJIiUKFUZpbmRDYXBhYmlsaXR5UmVxdWVzdBIMCgRuYW1lGAEgASgJIoIBChZGaW5kQ2FwYWJpbGl0eVJlc3BvbnNlEhUKDWNhcGFiaWxpdHlfaWQYASABKAkSFwoPY29udHJhY3RfZGlnZXN0GAIgASgJEhMKC3BhY2thZ2Vfa2V5GAMgASgJEhQKDGNvbXBvbmVudF9pZBgEIAEoCRINCgVzY29wZRgFIAEoCSI6ChVQbGFuQWN0aXZhdGlvblJlcXVlc3QSEAoIcmV2aXNpb24YASABKAkSDwoHY2hvaWNlcxgCIAEoCSIpChZQbGFuQWN0aXZhdGlvblJlc3BvbnNlEg8KB3ByZXZpZXcYASABKAkiIwoTUGxhblJvbGxiYWNrUmVxdWVzdBIMCgRuYW1lGAEgASgJIicKFFBsYW5Sb2xsYmFja1Jlc3BvbnNlEg8KB3ByZXZpZXcYASABKAkiQQoLR3JhbnRGaWx0ZXISFQoNY2FwYWJpbGl0eV9pZBgBIAEoCRIMCgRuYW1lGAIgASgJEg0KBXN0YXRlGAMgASgJIq0BCglHcmFudEluZm8SCgoCaWQYASABKAkSDgoGaG9sZGVyGAIgASgJEg0KBWxhYmVsGAMgASgJEhUKDWNhcGFiaWxpdHlfaWQYBCABKAkSFwoPY29udHJhY3RfZGlnZXN0GAUgASgJEg0KBXN0YXRlGAYgASgJEhUKDWV4cGlyZXNfYXRfbXMYByABKAESEAoIcG9zaXRpb24YCCABKAESDQoFc2NvcGUYCSABKAkiXAoPTGlzdFVzZXNSZXF1ZXN0EigKBmZpbHRlchgBIAEoCzIYLm9uY2V3YXJkLnYxLkdyYW50RmlsdGVyEh8KBHBhZ2UYAiABKAsyES5vbmNld2FyZC52MS5QYWdlIkcKEExpc3RVc2VzUmVzcG9uc2USJAoEdXNlcxgBIAMoCzIWLm9uY2V3YXJkLnYxLkdyYW50SW5mbxINCgV0b3RhbBgCIAEoDSJhChRMaXN0UGFzc3BvcnRzUmVxdWVzdBIoCgZmaWx0ZXIYASABKAsyGC5vbmNld2FyZC52MS5HcmFudEZpbHRlchIfCgRwYWdlGAIgASgLMhEub25jZXdhcmQudjEuUGFnZSJRChVMaXN0UGFzc3BvcnRzUmVzcG9uc2USKQoJcGFzc3BvcnRzGAEgAygLMhYub25jZXdhcmQudjEuR3JhbnRJbmZvEg0KBXRvdGFsGAIgASgNMs8HChBMaWZlY3ljbGVTZXJ2aWNlEkEKBlN1Ym1pdBIaLm9uY2V3YXJkLnYxLlN1Ym1pdFJlcXVlc3QaGy5vbmNld2FyZC52MS5TdWJtaXRSZXNwb25zZRJECgdSZWFkTG9nEhsub25jZXdhcmQudjEuUmVhZExvZ1JlcXVlc3QaHC5vbmNld2FyZC52MS5SZWFkTG9nUmVzcG9uc2USTQoKR2V0UGFja2FnZRIeLm9uY2V3YXJkLnYxLkdldFBhY2thZ2VSZXF1ZXN0Gh8ub25jZXdhcmQudjEuR2V0UGFja2FnZVJlc3BvbnNlEkoKCUV4cG9ydExvZxIdLm9uY2V3YXJkLnYxLkV4cG9ydExvZ1JlcXVlc3QaHi5vbmNld2FyZC52MS5FeHBvcnRMb2dSZXNwb25zZRJECgdHZXRIb3N0Ehsub25jZXdhcmQudjEuR2V0SG9zdFJlcXVlc3QaHC5vbmNld2FyZC52MS5HZXRIb3N0UmVzcG9uc2USUwoMTGlzdFBhY2thZ2VzEiAub25jZXdhcmQudjEuTGlzdFBhY2thZ2VzUmVxdWVzdBohLm9uY2V3YXJkLnYxLkxpc3RQYWNrYWdlc1Jlc3BvbnNlElAKC1ZpZXdQYWNrYWdlEh8ub25jZXdhcmQudjEuVmlld1BhY2thZ2VSZXF1ZXN0GiAub25jZXdhcmQudjEuVmlld1BhY2thZ2VSZXNwb25zZRJZCg5GaW5kQ2FwYWJpbGl0eRIiLm9uY2V3YXJkLnYxLkZpbmRDYXBhYmlsaXR5UmVxdWVzdBojLm9uY2V3YXJkLnYxLkZpbmRDYXBhYmlsaXR5UmVzcG9uc2USWQoOUGxhbkFjdGl2YXRpb24SIi5vbmNld2FyZC52MS5QbGFuQWN0aXZhdGlvblJlcXVlc3QaIy5vbmNld2FyZC52MS5QbGFuQWN0aXZhdGlvblJlc3BvbnNlElMKDFBsYW5Sb2xsYmFjaxIgLm9uY2V3YXJkLnYxLlBsYW5Sb2xsYmFja1JlcXVlc3QaIS5vbmNld2FyZC52MS5QbGFuUm9sbGJhY2tSZXNwb25zZRJHCghMaXN0VXNlcxIcLm9uY2V3YXJkLnYxLkxpc3RVc2VzUmVxdWVzdBodLm9uY2V3YXJkLnYxLkxpc3RVc2VzUmVzcG9uc2USVgoNTGlzdFBhc3Nwb3J0cxIhLm9uY2V3YXJkLnYxLkxpc3RQYXNzcG9ydHNSZXF1ZXN0GiIub25jZXdhcmQudjEuTGlzdFBhc3Nwb3J0c1Jlc3BvbnNlYgZwcm90bzM");
 
 /**
  * An act. Its signature is its authority, so any key may carry it.
@@ -130,11 +130,18 @@ export type ReadLogRequest = Message<"onceward.v1.ReadLogRequest"> & {
   after: number;
 
   /**
-   * The hash at `after`. The call fails with `failed_precondition` if this log has another there.
+   * The hash at `after`. If this log has another there, it has lost history, and the host closes.
    *
    * @generated from field: string hash = 2;
    */
   hash: string;
+
+  /**
+   * The era in which the reader last read. A loss that a later era has accounted for closes nothing.
+   *
+   * @generated from field: double era = 3;
+   */
+  era: number;
 };
 
 /**
@@ -197,6 +204,27 @@ export type ReadLogResponse = Message<"onceward.v1.ReadLogResponse"> & {
    * @generated from field: double head = 2;
    */
   head: number;
+
+  /**
+   * Rises each time that the host closes or reopens.
+   *
+   * @generated from field: double era = 3;
+   */
+  era: number;
+
+  /**
+   * Empty unless the host is closed: restored, new-timeline, log-behind or journal-behind.
+   *
+   * @generated from field: string closed = 4;
+   */
+  closed: string;
+
+  /**
+   * This log does not hold what the reader has read, so the reader must start again from 0.
+   *
+   * @generated from field: bool diverged = 5;
+   */
+  diverged: boolean;
 };
 
 /**
@@ -376,7 +404,7 @@ export type StaffInfo = Message<"onceward.v1.StaffInfo"> & {
   rights: string[];
 
   /**
-   * An earlier operator enrolled them, so they have no right until it is reissued.
+   * They were enrolled by an earlier operator or before a recovery, and so have no right until it is reissued.
    *
    * @generated from field: bool orphaned = 4;
    */
@@ -435,6 +463,11 @@ export type GetHostResponse = Message<"onceward.v1.GetHostResponse"> & {
    * @generated from field: repeated onceward.v1.StaffInfo staff = 8;
    */
   staff: StaffInfo[];
+
+  /**
+   * @generated from field: onceward.v1.HistoryInfo history = 20;
+   */
+  history?: HistoryInfo | undefined;
 };
 
 /**
@@ -443,6 +476,60 @@ export type GetHostResponse = Message<"onceward.v1.GetHostResponse"> & {
  */
 export const GetHostResponseSchema: GenMessage<GetHostResponse> = /*@__PURE__*/
   messageDesc(file_onceward_v1_lifecycle, 13);
+
+/**
+ * What the operator needs in order to recover from lost history.
+ *
+ * @generated from message onceward.v1.HistoryInfo
+ */
+export type HistoryInfo = Message<"onceward.v1.HistoryInfo"> & {
+  /**
+   * Why the host is closed, in words. Empty while it is open.
+   *
+   * @generated from field: string closed = 1;
+   */
+  closed: string;
+
+  /**
+   * A recovery names this era, and at least this skew.
+   *
+   * @generated from field: double era = 2;
+   */
+  era: number;
+
+  /**
+   * @generated from field: double clock_skew_ms = 3;
+   */
+  clockSkewMs: number;
+
+  /**
+   * No request that was issued until then can start. Zero if there has been no recovery.
+   *
+   * @generated from field: double floor_ms = 4;
+   */
+  floorMs: number;
+
+  /**
+   * Passports granted after this position are the present operator's, and can be kept as they are.
+   *
+   * @generated from field: double operator_position = 5;
+   */
+  operatorPosition: number;
+
+  /**
+   * The tenants, maintainers' keys and packages that await review.
+   *
+   * @generated from field: repeated string unreviewed = 6;
+   */
+  unreviewed: string[];
+};
+
+/**
+ * Describes the message onceward.v1.HistoryInfo.
+ * Use `create(HistoryInfoSchema)` to create a new message.
+ */
+export const HistoryInfoSchema: GenMessage<HistoryInfo> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_lifecycle, 14);
 
 /**
  * A part of a list.
@@ -468,7 +555,7 @@ export type Page = Message<"onceward.v1.Page"> & {
  * Use `create(PageSchema)` to create a new message.
  */
 export const PageSchema: GenMessage<Page> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 14);
+  messageDesc(file_onceward_v1_lifecycle, 15);
 
 /**
  * Asks for the packages.
@@ -487,7 +574,7 @@ export type ListPackagesRequest = Message<"onceward.v1.ListPackagesRequest"> & {
  * Use `create(ListPackagesRequestSchema)` to create a new message.
  */
 export const ListPackagesRequestSchema: GenMessage<ListPackagesRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 15);
+  messageDesc(file_onceward_v1_lifecycle, 16);
 
 /**
  * A package at the revision that its view shows.
@@ -547,7 +634,7 @@ export type PackageInfo = Message<"onceward.v1.PackageInfo"> & {
  * Use `create(PackageInfoSchema)` to create a new message.
  */
 export const PackageInfoSchema: GenMessage<PackageInfo> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 16);
+  messageDesc(file_onceward_v1_lifecycle, 17);
 
 /**
  * Some of `total` packages.
@@ -571,7 +658,7 @@ export type ListPackagesResponse = Message<"onceward.v1.ListPackagesResponse"> &
  * Use `create(ListPackagesResponseSchema)` to create a new message.
  */
 export const ListPackagesResponseSchema: GenMessage<ListPackagesResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 17);
+  messageDesc(file_onceward_v1_lifecycle, 18);
 
 /**
  * Names a package. An unknown or ambiguous name fails with `not_found`.
@@ -592,7 +679,7 @@ export type ViewPackageRequest = Message<"onceward.v1.ViewPackageRequest"> & {
  * Use `create(ViewPackageRequestSchema)` to create a new message.
  */
 export const ViewPackageRequestSchema: GenMessage<ViewPackageRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 18);
+  messageDesc(file_onceward_v1_lifecycle, 19);
 
 /**
  * The package.
@@ -613,7 +700,7 @@ export type ViewPackageResponse = Message<"onceward.v1.ViewPackageResponse"> & {
  * Use `create(ViewPackageResponseSchema)` to create a new message.
  */
 export const ViewPackageResponseSchema: GenMessage<ViewPackageResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 19);
+  messageDesc(file_onceward_v1_lifecycle, 20);
 
 /**
  * Names a capability. An unknown or ambiguous name fails with `not_found`.
@@ -634,7 +721,7 @@ export type FindCapabilityRequest = Message<"onceward.v1.FindCapabilityRequest">
  * Use `create(FindCapabilityRequestSchema)` to create a new message.
  */
 export const FindCapabilityRequestSchema: GenMessage<FindCapabilityRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 20);
+  messageDesc(file_onceward_v1_lifecycle, 21);
 
 /**
  * The capability, whether or not it is active.
@@ -673,7 +760,7 @@ export type FindCapabilityResponse = Message<"onceward.v1.FindCapabilityResponse
  * Use `create(FindCapabilityResponseSchema)` to create a new message.
  */
 export const FindCapabilityResponseSchema: GenMessage<FindCapabilityResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 21);
+  messageDesc(file_onceward_v1_lifecycle, 22);
 
 /**
  * A revision, and what the operator chose for it.
@@ -701,7 +788,7 @@ export type PlanActivationRequest = Message<"onceward.v1.PlanActivationRequest">
  * Use `create(PlanActivationRequestSchema)` to create a new message.
  */
 export const PlanActivationRequestSchema: GenMessage<PlanActivationRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 22);
+  messageDesc(file_onceward_v1_lifecycle, 23);
 
 /**
  * The draft.
@@ -722,7 +809,7 @@ export type PlanActivationResponse = Message<"onceward.v1.PlanActivationResponse
  * Use `create(PlanActivationResponseSchema)` to create a new message.
  */
 export const PlanActivationResponseSchema: GenMessage<PlanActivationResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 23);
+  messageDesc(file_onceward_v1_lifecycle, 24);
 
 /**
  * Names a package.
@@ -741,7 +828,7 @@ export type PlanRollbackRequest = Message<"onceward.v1.PlanRollbackRequest"> & {
  * Use `create(PlanRollbackRequestSchema)` to create a new message.
  */
 export const PlanRollbackRequestSchema: GenMessage<PlanRollbackRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 24);
+  messageDesc(file_onceward_v1_lifecycle, 25);
 
 /**
  * The draft.
@@ -762,7 +849,7 @@ export type PlanRollbackResponse = Message<"onceward.v1.PlanRollbackResponse"> &
  * Use `create(PlanRollbackResponseSchema)` to create a new message.
  */
 export const PlanRollbackResponseSchema: GenMessage<PlanRollbackResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 25);
+  messageDesc(file_onceward_v1_lifecycle, 26);
 
 /**
  * An empty field matches everything.
@@ -793,7 +880,7 @@ export type GrantFilter = Message<"onceward.v1.GrantFilter"> & {
  * Use `create(GrantFilterSchema)` to create a new message.
  */
 export const GrantFilterSchema: GenMessage<GrantFilter> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 26);
+  messageDesc(file_onceward_v1_lifecycle, 27);
 
 /**
  * A use or a passport.
@@ -862,7 +949,7 @@ export type GrantInfo = Message<"onceward.v1.GrantInfo"> & {
  * Use `create(GrantInfoSchema)` to create a new message.
  */
 export const GrantInfoSchema: GenMessage<GrantInfo> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 27);
+  messageDesc(file_onceward_v1_lifecycle, 28);
 
 /**
  * Asks for uses.
@@ -886,7 +973,7 @@ export type ListUsesRequest = Message<"onceward.v1.ListUsesRequest"> & {
  * Use `create(ListUsesRequestSchema)` to create a new message.
  */
 export const ListUsesRequestSchema: GenMessage<ListUsesRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 28);
+  messageDesc(file_onceward_v1_lifecycle, 29);
 
 /**
  * Some of the `total` uses that match.
@@ -910,7 +997,7 @@ export type ListUsesResponse = Message<"onceward.v1.ListUsesResponse"> & {
  * Use `create(ListUsesResponseSchema)` to create a new message.
  */
 export const ListUsesResponseSchema: GenMessage<ListUsesResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 29);
+  messageDesc(file_onceward_v1_lifecycle, 30);
 
 /**
  * Asks for passports.
@@ -934,7 +1021,7 @@ export type ListPassportsRequest = Message<"onceward.v1.ListPassportsRequest"> &
  * Use `create(ListPassportsRequestSchema)` to create a new message.
  */
 export const ListPassportsRequestSchema: GenMessage<ListPassportsRequest> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 30);
+  messageDesc(file_onceward_v1_lifecycle, 31);
 
 /**
  * Some of the `total` passports that match.
@@ -958,7 +1045,7 @@ export type ListPassportsResponse = Message<"onceward.v1.ListPassportsResponse">
  * Use `create(ListPassportsResponseSchema)` to create a new message.
  */
 export const ListPassportsResponseSchema: GenMessage<ListPassportsResponse> = /*@__PURE__*/
-  messageDesc(file_onceward_v1_lifecycle, 31);
+  messageDesc(file_onceward_v1_lifecycle, 32);
 
 /**
  * Keeps the authority log. Documents cross as JSON text, and times are milliseconds since 1970.

@@ -1,0 +1,23 @@
+import { fail, ok } from "../../result.js";
+import type { ActBody } from "../act.js";
+import type { Snapshot } from "../snapshot.js";
+import { passportState } from "../standing.js";
+import type { Ruling, Situation } from "./context.js";
+
+/** The later of two clocks counts, and a lost request may have been dated ahead of both. */
+export function recoverHistory({ signedAtMs, nowMs }: Situation, { clockSkewMs }: ActBody<"recover-history">): Ruling {
+  return ok([{ kind: "reopened", signedAtMs, floorMs: Math.max(signedAtMs, nowMs) + clockSkewMs }]);
+}
+
+/** Lets a passport that only a recovery suspended work again, so that its holder needs no new document. */
+export function keepPassport({ snapshot, nowMs }: Situation, id: string): Ruling {
+  const passport = snapshot.passports.get(id);
+  if (!passport) return fail(`there is no passport ${id}`);
+  const state = passportState(snapshot, passport, nowMs);
+  if (state !== "orphaned") return fail(`the passport ${id} is ${state}, so it cannot be kept`);
+  const isOperators = passport.position > (snapshot.operator?.position ?? Infinity);
+  return isOperators ? ok([{ kind: "passport-kept", id }]) : fail(`an earlier operator signed ${id}: replace it`);
+}
+
+export const markReviewed = ({ unreviewed }: Snapshot, subject: string): Ruling =>
+  unreviewed.has(subject) ? ok([{ kind: "reviewed", subject }]) : fail(`${subject} does not await review`);
