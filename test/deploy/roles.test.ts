@@ -56,7 +56,7 @@ describeWithPostgres("database roles", () => {
           "SELECT act FROM authority.log",
           "SELECT FROM authority.packages",
           "UPDATE authority.head SET fence = 0",
-          "SELECT authority.append(NULL, '', NULL, NULL)",
+          "SELECT authority.append(NULL, '', 0, NULL, NULL, NULL)",
           "TRUNCATE journal.calls",
           "ALTER TABLE journal.calls DISABLE TRIGGER terminal_is_final",
           "DELETE FROM journal.migrations",

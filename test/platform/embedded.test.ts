@@ -44,7 +44,7 @@ describe("the embedded database's folder", function () {
     await until("creation has begun", () => fs.existsSync(join(folder, "draft")), 120_000);
     await writer.kill();
     await using(async (database) => assert.deepEqual(await database.query("SELECT 1 AS one"), [{ one: 1 }]));
-    assert.deepEqual(fs.readdirSync(folder).sort(), ["data", "lock"]);
+    assert.deepEqual(fs.readdirSync(folder).sort(), ["data", "files-lock", "lock"]);
   });
 
   it("refuses a second process, and after kill -9 opens at once with every acknowledged commit", async () => {
