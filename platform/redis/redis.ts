@@ -70,7 +70,7 @@ export function openRedis(url: string, log: Logger): Redis {
 }
 
 async function createClient(url: string) {
-  const redis = await import("redis");
+  const redis = await import("./library.js");
   return redis.createClient({
     url,
     // This version of the protocol carries commands and subscriptions on one connection.
