@@ -1,5 +1,6 @@
 import type { Capability, PackageSummary } from "../package/summary.js";
 import { fail, ok, type Result } from "../result.js";
+import { didYouMean } from "../suggest.js";
 import type { InstalledPackage, Snapshot } from "./snapshot.js";
 
 const choicesShownMax = 8;
@@ -11,9 +12,11 @@ export function resolveName<T>(
   items: Iterable<T>,
   spellingsOf: (item: T) => readonly string[],
 ): Result<T> {
-  const matches = [...items].filter((item) => spellingsOf(item).includes(name));
+  const known = [...items];
+  const matches = known.filter((item) => spellingsOf(item).includes(name));
   const [match, rival] = matches;
-  if (match === undefined) return fail(`no ${noun} is named ${JSON.stringify(name)}`);
+  if (match === undefined)
+    return fail(`no ${noun} is named ${JSON.stringify(name)}${didYouMean(name, known.flatMap(spellingsOf))}`);
   if (rival === undefined) return ok(match);
   const spellings = matches.map(spellingsOf);
   const choices = spellings
@@ -40,7 +43,7 @@ export interface Provided {
 
 /**
  * `NAME`, `PACKAGE/NAME`, `SIGNER:PACKAGE/NAME` or the identifier. For anyone but the operator, pass only the entries
- * that the caller may call, because an ambiguity names them.
+ * that the caller may call, because an ambiguity or a suggestion names them.
  */
 export const resolveCapability = <T extends Provided>(
   snapshot: Snapshot,

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { readPassport, type Passport } from "../../core/authority/passport.js";
+import type { ContractTypes } from "../../core/contract/types.js";
 import { parseDidKey } from "../../core/identity/did-key.js";
 import { parsePem } from "../../core/identity/signature.js";
 import { toInvocationId } from "../../core/invocation/request.js";
@@ -41,7 +42,18 @@ export interface StatusOptions {
 
 const defaults = { timeoutMs: 30_000, waitMs: 30_000, unavailableRetryMs: 2000 } as const;
 
+/** A client whose calls the compiler checks, against the `Capabilities` that `onceward types` wrote. */
+export interface TypedClient<Types extends ContractTypes> extends Omit<Client, "call"> {
+  call<Name extends keyof Types & string>(
+    name: Name,
+    input: Types[Name]["input"],
+    options?: CallOptions,
+  ): Promise<CallResult<Types[Name]["output"]>>;
+}
+
 /** Makes a client, which dials on first use. Throws if the credentials are unusable. */
+export function connect(options: ClientOptions): Client;
+export function connect<Types extends ContractTypes>(options: ClientOptions): TypedClient<Types>;
 export function connect(options: ClientOptions): Client {
   const { address, ca, meshTls } = options;
   const passports = (options.passports ?? []).map((passport) =>
@@ -125,8 +137,8 @@ export class Client {
     this.#contracts.forget(name, useRef);
     const found = await this.#contracts.find(name, useRef, Date.now() + timeoutMs);
     if (!found.ok) return found;
-    const { inputSchema, outputSchema } = found.value.contract;
-    return ok({ ...found.value.capability, inputSchema, outputSchema });
+    const { capability, schemaOf } = found.value;
+    return ok({ ...capability, inputSchema: schemaOf("input"), outputSchema: schemaOf("output") });
   }
 
   /** Hangs up. Calls under way end `in-doubt`, and the host finishes any that it has started. */

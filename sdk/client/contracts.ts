@@ -1,6 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { LRUCache } from "lru-cache";
 import type { Passport } from "../../core/authority/passport.js";
+import { bundleSchema } from "../../core/contract/bundle.js";
 import { compileContract, type CompiledContract } from "../../core/contract/compile.js";
 import { checkDocument } from "../../core/documents/check.js";
 import { parseCapabilityId } from "../../core/identity/capability-id.js";
@@ -8,6 +9,7 @@ import { canonicalText, digestOf } from "../../core/json/canonical.js";
 import { parseJson } from "../../core/json/parse.js";
 import { describeProblem, type Json } from "../../core/json/value.js";
 import { fail, ok, type Result } from "../../core/result.js";
+import { didYouMean } from "../../core/suggest.js";
 import { decodeRefusal } from "../../wire/answer.js";
 import {
   TargetSchema,
@@ -24,6 +26,7 @@ export interface Capability extends Omit<CapabilityDescription, "$typeName" | "$
   readonly name: string;
 }
 
+/** Each schema stands alone: the files that it refers to are under its `$defs`. */
 export interface Description extends Capability {
   readonly inputSchema: Json;
   readonly outputSchema: Json;
@@ -34,6 +37,7 @@ export interface Callable {
   readonly target: Target;
   readonly capability: Capability;
   readonly contract: CompiledContract;
+  readonly schemaOf: (side: "input" | "output") => Json;
 }
 
 type Lookup = Result<Callable, Refused>;
@@ -94,7 +98,11 @@ export class Contracts {
     if (new Set(targets.map(({ capabilityId }) => capabilityId)).size > 1) {
       return refuse("unknown-capability", `several passports are for a ${JSON.stringify(name)}: write PACKAGE/NAME`);
     }
-    let found: Lookup = refuse("unavailable", `none of the passports is for ${JSON.stringify(name)}`);
+    const held = this.#passports.flatMap(({ capabilityId }) => spellingsOf(capabilityId));
+    let found: Lookup = refuse(
+      "unavailable",
+      `none of the passports is for ${JSON.stringify(name)}${didYouMean(name, held)}`,
+    );
     for (const target of targets) {
       found = await this.#link.admission.getContract({ target }).then(
         (response) => verify(target, response),
@@ -144,16 +152,27 @@ function verify(asked: Target, response: GetContractResponse): Lookup {
   if (!contract.ok)
     return refuse("contract-mismatch", `the contract that the host sent is unusable: ${contract.error}`);
   const target = { ...asked, capabilityId, contractDigest };
-  return ok({ target, capability: capabilityOf(capability), contract: contract.value });
+  return ok({ target, capability: capabilityOf(capability), ...contract.value });
 }
 
-function compile({ contract, members }: GetContractResponse, digest: string): Result<CompiledContract> {
+function compile(
+  { contract, members }: GetContractResponse,
+  digest: string,
+): Result<Pick<Callable, "contract" | "schemaOf">> {
   const parsed = parseJson(contract);
   const document = parsed.ok ? checkDocument("contract", parsed.value) : parsed;
   if (!document.ok) return fail(describeProblem(document.error));
   if (digestOf(document.value) !== digest) return fail("it does not match its digest");
-  return compileContract(document.value, (path) => {
+  const member = (path: string): Json | undefined => {
     const schema = parseJson(members[path] ?? "");
     return schema.ok ? schema.value : undefined;
-  });
+  };
+  const compiled = compileContract(document.value, member);
+  if (!compiled.ok) return compiled;
+  const schemaOf = (side: "input" | "output"): Json => {
+    const bundled = bundleSchema(document.value, member, side);
+    if (!bundled.ok) throw new Error(`a contract that compiled does not bundle: ${bundled.error}`);
+    return bundled.value;
+  };
+  return ok({ contract: compiled.value, schemaOf });
 }

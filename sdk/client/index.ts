@@ -1,5 +1,12 @@
 /// <reference types="node" preserve="true" />
-export { connect, type CallOptions, type Client, type ClientOptions, type StatusOptions } from "./client.js";
+export {
+  connect,
+  type CallOptions,
+  type Client,
+  type ClientOptions,
+  type StatusOptions,
+  type TypedClient,
+} from "./client.js";
 export type { Capability, Description } from "./contracts.js";
 export { readCredentials, type Credentials } from "./credentials.js";
 export { connectGateway, type ActionOptions, type GatewayClient } from "./gateway.js";

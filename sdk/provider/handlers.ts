@@ -1,3 +1,4 @@
+import type { ContractTypes } from "../../core/contract/types.js";
 import type { EvidenceDocument } from "../../core/documents/types.js";
 import type { Json } from "../../core/json/value.js";
 import type { Call, CallIdentity } from "./call.js";
@@ -6,7 +7,7 @@ import type { Call, CallIdentity } from "./call.js";
 export type AnyInput = any;
 
 /** Gives the call's output. If it throws, the call has no outcome: the effect may or may not have happened. */
-export type Handler<Input = AnyInput> = ((input: Input, call: Call) => unknown) & {
+export type Handler<Input = AnyInput, Output = unknown> = ((input: Input, call: Call) => Output | Promise<Output>) & {
   /** Set on the handlers that a ledger makes. */
   readonly recovery?: { readonly ledger: Records; readonly lookup?: Lookup | undefined };
 };
@@ -25,9 +26,9 @@ export interface CompensationInput {
   readonly input: Readonly<Record<string, Json>>;
 }
 
-export interface CapabilityHandlers {
+export interface CapabilityHandlers<Input = AnyInput, Output = unknown> {
   /** Leave it out for a capability that the package has dropped, whose calls may still need the others. */
-  readonly execute?: Handler;
+  readonly execute?: Handler<Input, Output>;
   /** Makes the capability an executor, with `commit` in place of `execute`. Gives the response, and has no effect. */
   readonly prepare?: Handler;
   /** Makes the effect, perhaps on another replica. The call's output is `call.prepared`, whatever this returns. */
@@ -40,6 +41,13 @@ export interface CapabilityHandlers {
 
 /** By the capability's name in the manifest. */
 export type Handlers = Readonly<Record<string, Handler | CapabilityHandlers>>;
+
+/** Handlers that the compiler checks, against the `Provided` that `onceward types` wrote. */
+export type TypedHandlers<Types extends ContractTypes> = {
+  readonly [Name in keyof Types]:
+    | Handler<Types[Name]["input"], Types[Name]["output"]>
+    | CapabilityHandlers<Types[Name]["input"], Types[Name]["output"]>;
+};
 
 /** Gives the capabilities that cannot be served now, by name, each with the reason. */
 export type Withhold = () => Promise<ReadonlyMap<string, string>>;

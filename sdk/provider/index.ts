@@ -8,6 +8,7 @@ export type {
   Handler,
   Handlers,
   Lookup,
+  TypedHandlers,
   Withhold,
 } from "./handlers.js";
 export { openLedger, type Ledger, type LedgerOptions } from "./ledger/ledger.js";

@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
+import type { ContractTypes } from "../../core/contract/types.js";
 import { createAuthenticator } from "../../wire/authenticator.js";
 import { serveGrpc } from "../../wire/rpc/serve-grpc.js";
 import { providerEndpoint } from "./endpoint.js";
-import type { Handlers, Records, Withhold } from "./handlers.js";
+import type { Handlers, Records, TypedHandlers, Withhold } from "./handlers.js";
 import { connectHost } from "./host.js";
 import { reportToStderr, type Report } from "./report.js";
 import { planRoutes, type Routes } from "./routes.js";
@@ -30,6 +31,11 @@ export interface Provider {
 const drainMarginMs = 2000;
 
 /** Serves a package's capabilities to its host. Rejects, with the remedy, if the handlers don't fit the package. */
+export function serveProvider(handlers: Handlers, options?: ProviderOptions): Promise<Provider>;
+export function serveProvider<Types extends ContractTypes>(
+  handlers: TypedHandlers<Types>,
+  options?: ProviderOptions,
+): Promise<Provider>;
 export async function serveProvider(handlers: Handlers, options: ProviderOptions = {}): Promise<Provider> {
   const settings = readSettings(options, process.env);
   const planned = planRoutes(settings.package, handlers, options.ledger?.records);

@@ -15,12 +15,17 @@ export interface LedgerOptions {
   readonly onError?: Report | undefined;
 }
 
+type Transactional<Input, Output> = (input: Input, sql: Sql, call: Call) => Output | Promise<Output>;
+
 /** A durable record of each call, from which the host learns what became of one that got no reply. */
 export interface Ledger {
   /** For an effect that is all in this database. It commits together with the call's entry and output, or not at all. */
-  transactional<Input = AnyInput>(effect: (input: Input, sql: Sql, call: Call) => unknown): Handler<Input>;
+  transactional<Input = AnyInput, Output = unknown>(effect: Transactional<Input, Output>): Handler<Input, Output>;
   /** For an effect in another system. The entry is written before it, and the output after. */
-  external<Input = AnyInput>(effect: Handler<Input>, options?: { readonly lookup?: Lookup }): Handler<Input>;
+  external<Input = AnyInput, Output = unknown>(
+    effect: Handler<Input, Output>,
+    options?: { readonly lookup?: Lookup },
+  ): Handler<Input, Output>;
   readonly records: Records;
   /** Stops pruning. The database stays open. */
   close(): Promise<void>;
@@ -54,7 +59,7 @@ export async function openLedger(database: PgPool | LedgerDatabase, options: Led
 }
 
 const transactional =
-  <Input>(transact: Transact, effect: (input: Input, sql: Sql, call: Call) => unknown): Handler<Input> =>
+  <Input, Output>(transact: Transact, effect: Transactional<Input, Output>): Handler<Input, Output> =>
   async (input, call) => {
     const output = await transact(timeLeftMs(call), async (sql) => {
       const stored = await begin(sql, call);
@@ -63,14 +68,14 @@ const transactional =
       await commitEntry(sql, call, text);
       return text;
     });
-    return JSON.parse(output) as unknown;
+    return JSON.parse(output) as Output;
   };
 
 const external =
-  <Input>(transact: Transact, effect: Handler<Input>, report: Report): Handler<Input> =>
+  <Input, Output>(transact: Transact, effect: Handler<Input, Output>, report: Report): Handler<Input, Output> =>
   async (input, call) => {
     const stored = await transact(timeLeftMs(call), (sql) => begin(sql, call));
-    if (stored !== undefined) return JSON.parse(stored) as unknown;
+    if (stored !== undefined) return JSON.parse(stored) as Output;
     checkDeadline(call);
     const output = await effect(input, call);
     const text = storedText(call, output);
