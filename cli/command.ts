@@ -1,7 +1,7 @@
-import { CommanderError, type Command, type Option } from "commander";
+import { CommanderError, InvalidArgumentError, Option, type Command } from "commander";
 import { messageOf } from "../wire/rpc/error.js";
 import { exitCodes, Failure } from "./failure.js";
-import { note, print, printJson, type Line } from "./terminal.js";
+import { aimRemediesAt, note, print, printJson, type Line } from "./terminal.js";
 
 /** What a command has to say: `json` for `--json`, and `lines` otherwise. */
 export interface Report {
@@ -16,9 +16,24 @@ export interface Definition<Flags = never> {
   readonly about: string;
   readonly example: string;
   readonly options?: readonly Option[];
+  /** Takes `--watch`, as every `list` does. */
+  readonly watchable?: true;
   /** Returns nothing if it has printed for itself. */
   readonly run: (flags: Flags & { readonly json?: true }, ...args: string[]) => Promise<Report | void> | Report;
 }
+
+const jsonOption = new Option("--json", "Print JSON");
+
+const watchOption = new Option("--watch", "Keep showing it as it changes, until Ctrl-C");
+
+// A credentials file names its own host, so the two could only disagree.
+const onOption = new Option("--on <host>", "The named host to work on").conflicts("credentials").argParser((name) => {
+  if (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(name)) return name;
+  throw new InvalidArgumentError("A host's name is made of a-z, 0-9, - and _.");
+});
+
+/** Commands have these without asking. */
+export const sharedOptions: readonly Option[] = [jsonOption, onOption, watchOption];
 
 /** Makes `command` the one command, or the group of them. */
 export function attach(command: Command, defined: Definition | readonly Definition[]): void {
@@ -27,17 +42,25 @@ export function attach(command: Command, defined: Definition | readonly Definiti
   command.addHelpText("after", `\nExample:\n  ${defined[0]?.example}`);
 }
 
-function define(command: Command, { usage, about, example, options = [], run }: Definition): void {
+function define(command: Command, { usage, about, example, options = [], watchable, run }: Definition): void {
   for (const argument of usage.split(" ").slice(1)) command.argument(argument);
   for (const option of options) command.addOption(option);
+  if (watchable || command.name() === "list") command.addOption(watchOption);
   command
     .description(about)
     .summary(command.summary() || (about.split(/\.(?: |$)/)[0] ?? ""))
-    .option("--json", "Print JSON")
+    .addOption(onOption)
+    .addOption(jsonOption)
     .addHelpText("after", `\nExample:\n  ${example}`)
     .action(async () => {
-      const flags = command.opts<{ json?: true }>();
-      const report = await run(flags as never, ...command.args);
+      const flags = command.opts<{ json?: true; watch?: true; on?: string }>();
+      if (flags.on !== undefined) {
+        (await import("./home.js")).chooseHost(flags.on);
+        aimRemediesAt(flags.on);
+      }
+      const ask = async (): Promise<Report | void> => run(flags as never, ...command.args);
+      if (flags.watch) return (await import("./watch.js")).watch(ask, flags.json);
+      const report = await ask();
       if (report) show(report, flags.json);
     });
 }

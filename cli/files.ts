@@ -12,11 +12,11 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { parseJson } from "../core/json/parse.js";
-import { describeProblem, type Json } from "../core/json/value.js";
+import type { Json } from "../core/json/value.js";
 import { fail, ok, type Result } from "../core/result.js";
 import { messageOf } from "../wire/rpc/error.js";
 import { Failure, must } from "./failure.js";
+import { parseJsonFile } from "./json-place.js";
 
 /** Such as "no such file or directory", without the call and path that Node adds. */
 export const causeOf = (error: unknown): string =>
@@ -35,11 +35,7 @@ export function tryReadText(path: string): Result<string> {
 
 export const readText = (path: string): string => must(tryReadText(path), path);
 
-export function readJson(path: string): Json {
-  const parsed = parseJson(readText(path));
-  if (!parsed.ok) throw new Failure("usage", `${path}: ${describeProblem(parsed.error)}`);
-  return parsed.value;
-}
+export const readJson = (path: string): Json => must(parseJsonFile(path, readText(path)));
 
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, undefined, 2)}\n`;
 

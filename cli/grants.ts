@@ -1,4 +1,5 @@
 import { parseCapabilityId } from "../core/identity/capability-id.js";
+import { didYouMean } from "../core/suggest.js";
 import type { GrantFilter, GrantInfo } from "../wire/gen/onceward/v1/lifecycle_pb.js";
 import { allPages, type Admin } from "./admin.js";
 import type { Report } from "./command.js";
@@ -31,6 +32,29 @@ export async function namedGrants(
 ): Promise<GrantInfo[]> {
   const found = capability ? await admin.lifecycle.findCapability({ name: capability }) : undefined;
   return listGrants(admin, kind, { name, capabilityId: found?.capabilityId });
+}
+
+/** The end of an error about a name that no grant answers to. */
+export async function nearestHolder(admin: Admin, kind: GrantKind, name: string): Promise<string> {
+  const grants = await listGrants(admin, kind, {});
+  const names = new Set(grants.map(holderName));
+  // The operator's own uses go by their capabilities' names.
+  for (const { holder, capabilityId } of grants) {
+    if (holder === "operator") names.add(shortName(capabilityId).replace(/.*\//, ""));
+  }
+  return names.has(name) ? "" : didYouMean(name, names);
+}
+
+/** Lists the grants that go by a name, or all. */
+export async function reportNamed(
+  admin: Admin,
+  kind: GrantKind,
+  name: string | undefined,
+  flags: GrantFlags,
+): Promise<Report> {
+  const grants = await namedGrants(admin, kind, name, flags);
+  const hint = grants.length === 0 && name ? await nearestHolder(admin, kind, name) : "";
+  return { ...grantsReport(kind, grants), ...(hint && { lines: [`There is no such ${kind}${hint}`] }) };
 }
 
 /** `PACKAGE/NAME`. */

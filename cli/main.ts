@@ -1,89 +1,10 @@
 #!/usr/bin/env node
-import { Command } from "commander";
-import { version } from "../platform/version.js";
-import { attach, reportFailure, type Definition } from "./command.js";
-
-type Load = () => Promise<Definition | readonly Definition[]>;
-
-/** Only the command that runs is loaded: a host's code takes longer to load than a call takes to finish. */
-const sections: Readonly<Record<string, Readonly<Record<string, readonly [summary: string, load: Load]>>>> = {
-  "Run a host:": {
-    dev: ["Run a host and a package, for its author", async () => (await import("./commands/dev.js")).dev],
-    up: ["Run a host in one process", async () => (await import("./commands/up.js")).up],
-    serve: ["Run one replica of one service", async () => (await import("./commands/up.js")).serve],
-    init: ["Make a host's keys", async () => (await import("./commands/home.js")).init],
-    secrets: ["Make the Secrets for Kubernetes", async () => (await import("./commands/secrets.js")).group],
-    migrate: ["Prepare Postgres, and the services' roles", async () => (await import("./commands/migrate.js")).migrate],
-    connect: ["Choose the host that commands talk to", async () => (await import("./commands/home.js")).connect],
-    demo: ["Watch a refund survive a crash", async () => (await import("./commands/demo.js")).demo],
-  },
-  "Call:": {
-    invoke: ["Call a capability, at most once", async () => (await import("./commands/invoke.js")).invoke],
-    status: ["Ask what became of a call", async () => (await import("./commands/invoke.js")).status],
-    capabilities: ["Show what you may call", async () => (await import("./commands/capabilities.js")).capabilities],
-    token: ["Print a token for curl or grpcurl", async () => (await import("./commands/by-hand.js")).token],
-    request: ["Print a call for curl or grpcurl", async () => (await import("./commands/by-hand.js")).request],
-  },
-  "Install and grant:": {
-    package: ["Write, build, activate and revoke packages", async () => (await import("./commands/package.js")).group],
-    use: ["Let yourself or an in-house service call", async () => (await import("./commands/use.js")).group],
-    passport: ["Let a partner call", async () => (await import("./commands/passport.js")).group],
-    signer: ["Choose whose packages to trust", async () => (await import("./commands/signer.js")).group],
-    provider: ["Test a provider against the protocol", async () => (await import("./commands/provider.js")).group],
-    component: ["Move a provider, or change its key", async () => (await import("./commands/component.js")).group],
-  },
-  "Serve tenants and agents:": {
-    catalogue: [
-      "Admit, build and roll back the catalogue of actions",
-      async () => (await import("./commands/catalogue.js")).group,
-    ],
-    maintainer: ["Choose who may authorize actions", async () => (await import("./commands/maintainer.js")).group],
-    tenant: ["Give tenants' programs their keys", async () => (await import("./commands/tenant.js")).group],
-    policy: ["Bind a tenant's policy", async () => (await import("./commands/policy.js")).group],
-    authorization: ["Let a tenant call an action", async () => (await import("./commands/authorization.js")).group],
-    limits: [
-      "Limit arguments and calls, or ask for approval",
-      async () => (await import("./commands/limits.js")).group,
-    ],
-    approvals: ["Approve or refuse waiting requests", async () => (await import("./commands/approvals.js")).group],
-    mcp: ["Connect agents, and pin existing MCP servers", async () => (await import("./commands/mcp.js")).group],
-  },
-  "Operate:": {
-    health: ["Show what needs attention", async () => (await import("./commands/health.js")).health],
-    doctor: ["Check a deployment", async () => (await import("./commands/doctor.js")).doctor],
-    calls: ["Find calls, and resolve unknown ones", async () => (await import("./commands/calls.js")).group],
-    refusals: ["Show why callers were refused", async () => (await import("./commands/health.js")).refusals],
-    "safe-mode": ["Stop every call, or resume", async () => (await import("./commands/safe-mode.js")).group],
-    operator: ["Replace, revoke or recover the operator", async () => (await import("./commands/operator.js")).group],
-    backup: ["Save the keys and the embedded database", async () => (await import("./commands/backup.js")).backup],
-    restore: ["Put a backup back", async () => (await import("./commands/backup.js")).restore],
-    recover: ["Reopen a host that has lost history", async () => (await import("./commands/recover.js")).recover],
-    staff: ["Share the work with named people", async () => (await import("./commands/staff.js")).group],
-    key: ["Make and show keys", async () => (await import("./commands/key.js")).group],
-    audit: ["Export and verify the authority log", async () => (await import("./commands/audit.js")).group],
-  },
-};
-
-const program = new Command("onceward")
-  .description("Real side effects under revocable consent: at most once, with honest outcomes.")
-  .version(version)
-  .enablePositionalOptions()
-  .exitOverride()
-  .addHelpText("after", "\nExample:\n  onceward package init hello && onceward dev hello")
-  .addHelpText(
-    "after",
-    "\nONCEWARD_HOME is the folder with the keys and the embedded database (default: ~/.onceward).",
-  );
+import { reportFailure } from "./command.js";
+import { createProgram } from "./program.js";
 
 try {
   const wanted = process.argv[process.argv[2] === "help" ? 3 : 2];
-  for (const [heading, commands] of Object.entries(sections)) {
-    for (const [name, [summary, load]] of Object.entries(commands)) {
-      const command = program.command(name).summary(summary).description(summary).helpGroup(heading);
-      if (name === wanted) attach(command, await load());
-    }
-  }
-  await program.parseAsync();
+  await (await createProgram((name) => name === wanted)).parseAsync();
 } catch (error) {
   reportFailure(error, process.argv.includes("--json"));
 }

@@ -13,10 +13,42 @@ const escaped = (text: string): string =>
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
+let isProgressShown = false;
+
+/** One line that says what is taking time, until anything else is printed. Only a terminal gets it. */
+export function showProgress(text: string): void {
+  if (!process.stderr.isTTY) return;
+  endProgress();
+  process.stderr.write(escaped(text).slice(0, (process.stderr.columns || 80) - 1));
+  isProgressShown = true;
+}
+
+export function endProgress(): void {
+  if (!isProgressShown) return;
+  isProgressShown = false;
+  process.stderr.cursorTo(0);
+  process.stderr.clearLine(0);
+}
+
+process.on("exit", endProgress);
+
+let hostFlag = "";
+
+/** From now on, a command that is printed to be pasted is aimed at this named host too. */
+export const aimRemediesAt = (name: string): void => void (hostFlag = ` --on ${name}`);
+
+const aimed = (line: string): string =>
+  hostFlag && /^(?:To [a-z ]+|Waiting for): onceward /.test(line) ? line + hostFlag : line;
+
 function write(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
+  if (stream.isTTY) endProgress();
   const coloured = stream.isTTY && stream.hasColors();
   const render = (line: Line): string =>
-    typeof line === "string" ? escaped(line) : coloured ? styleText(line.tone, escaped(line.text)) : escaped(line.text);
+    typeof line === "string"
+      ? escaped(aimed(line))
+      : coloured
+        ? styleText(line.tone, escaped(line.text))
+        : escaped(line.text);
   stream.write(lines.map((line) => `${render(line)}\n`).join(""));
 }
 
@@ -73,6 +105,7 @@ export const shellWord = (word: string): string =>
 export async function confirm(question: string, { yes }: { readonly yes?: true }): Promise<void> {
   if (yes) return;
   if (!process.stdin.isTTY) throw new Failure("usage", `${question} Nobody is here to ask, so add --yes.`);
+  endProgress();
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
     prompt.on("close", () => resolve("")).question(`${escaped(question)} [y/N] `, resolve);

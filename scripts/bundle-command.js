@@ -11,11 +11,12 @@ const programs = [
   "cli/dev/keeper.ts",
   "cli/dev/register.ts",
   "cli/dev/resolve-hook.ts",
+  "cli/dev/zod-main.ts",
   "services/admission/flow/render-main.ts",
 ];
 
 /** These load WebAssembly, an addon or a program of their own. */
-const external = ["@electric-sql/pglite", "fs-native-extensions", "pg-native", "tsx", "onceward"];
+const external = ["@electric-sql/pglite", "fs-native-extensions", "pg-native", "tsx", "esbuild", "onceward"];
 
 /** The gRPC libraries read .proto files from beside their code, so each is told where it is installed. */
 const installedFolders = {
@@ -47,6 +48,8 @@ const { metafile } = await build({
   platform: "node",
   target: "node20.19",
   external,
+  // Its main file is UMD, whose requires a bundler can't follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   plugins: [installedFolders],
   banner: { js: banner },
   metafile: true,

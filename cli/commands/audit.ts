@@ -6,7 +6,7 @@ import { adminCommand } from "../admin.js";
 import type { Definition } from "../command.js";
 import { Failure } from "../failure.js";
 import { causeOf } from "../files.js";
-import { fields, print } from "../terminal.js";
+import { fields, print, showProgress } from "../terminal.js";
 
 const exportLog = adminCommand(
   {
@@ -19,6 +19,7 @@ const exportLog = adminCommand(
       const { entries, head } = await lifecycle.exportLog({ after });
       for (const entry of entries) print(entry);
       after += entries.length;
+      showProgress(`Exported ${after} of ${head} entries…`);
       if (entries.length === 0 || after >= head) return;
       if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
     }
@@ -30,6 +31,7 @@ const verify: Definition = {
   about: "Check an exported log offline: its chain, its signatures and each signer's right. Exits with 1 on a fault.",
   example: "onceward audit verify audit.jsonl",
   async run(_, path) {
+    showProgress(`Verifying ${path}…`);
     const verified = await verifyFile(path).catch((error: unknown) => {
       throw new Failure("usage", `${path}: ${causeOf(error)}`);
     });

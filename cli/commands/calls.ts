@@ -6,7 +6,7 @@ import { callOptions, findCall, findCalls, inspectionOf, plainId, type CallFlags
 import type { Report } from "../command.js";
 import { Failure } from "../failure.js";
 import { limitOption, option, yesOption } from "../options.js";
-import { confirm, fields, table, timeText } from "../terminal.js";
+import { confirm, fields, table, timeText, showProgress } from "../terminal.js";
 
 const callsPerActMax = 1000;
 
@@ -109,6 +109,7 @@ async function actOn(
 ): Promise<Report> {
   const effects: CallEffect[] = [];
   for (let from = 0; from < calls.length; from += callsPerActMax) {
+    showProgress(`${from} of ${calls.length} calls are ${done}…`);
     effects.push(...(await admin.apply(act(calls.slice(from, from + callsPerActMax).map(refOf)))).calls);
   }
   const blocked = effects.filter(({ obstacle }) => obstacle);

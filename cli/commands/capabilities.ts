@@ -8,6 +8,7 @@ export const capabilities: Definition<CallerFlags> = {
   about: "List exactly what you may call now, or show one capability with its schemas.",
   example: "onceward capabilities refund --credentials acme.credentials.json",
   options: callerOptions,
+  watchable: true,
   run: (flags, name?: string) => asCaller(flags, ({ client }) => (name ? describe(client, name) : list(client))),
 };
 

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
+import { packagePath } from "../../platform/package-path.js";
 import type { Definition } from "../command.js";
-import { openStage } from "../demo/stage.js";
 import { tellStory } from "../demo/story.js";
+import { withStage } from "../dev/stage.js";
 import { Failure } from "../failure.js";
 import { note, print } from "../terminal.js";
 
@@ -13,19 +14,19 @@ export const demo: Definition = {
   async run({ json }) {
     const say = json ? note : print;
     const checks: string[] = [];
-    const stage = openStage();
-    for (const signal of ["SIGINT", "SIGTERM"])
-      process.on(signal, () => void stage.close().then(() => process.exit(1)));
-    await tellStory(stage, {
-      step: (title) => say({ tone: "bold", text: title }),
-      check(claim, seen, expected) {
-        if (!isDeepStrictEqual(seen, expected)) {
-          throw new Failure("failed", `expected that ${claim}, but saw ${JSON.stringify(seen)}`);
-        }
-        checks.push(claim);
-        say(`  ✓ ${claim}`);
-      },
-    }).finally(stage.close);
+    const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("REFUNDS_")));
+    await withStage(packagePath("examples", "refunds"), [], env, (stage) =>
+      tellStory(stage, {
+        step: (title) => say({ tone: "bold", text: title }),
+        check(claim, seen, expected) {
+          if (!isDeepStrictEqual(seen, expected)) {
+            throw new Failure("failed", `expected that ${claim}, but saw ${JSON.stringify(seen)}`);
+          }
+          checks.push(claim);
+          say(`  ✓ ${claim}`);
+        },
+      }),
+    );
     return { json: { checks }, lines: [{ tone: "green", text: `All ${checks.length} checks held.` }] };
   },
 };

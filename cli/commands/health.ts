@@ -22,7 +22,12 @@ export const healthTable = (capabilities: readonly CapabilityHealth[]): Line[] =
   );
 
 export const health = adminCommand(
-  { usage: "health", about: "Show the journal's capacity, and what needs attention.", example: "onceward health" },
+  {
+    usage: "health",
+    about: "Show the journal's capacity, and what needs attention.",
+    example: "onceward health --watch",
+    watchable: true,
+  },
   async (admin) => {
     const report = await inspectionOf(admin).getHealth({});
     const { records, recordsMax, recordBytes, recordBytesMax, resultBytes, resultBytesMax, capabilities } = report;
@@ -49,6 +54,7 @@ export const refusals = adminCommand<{ readonly caller?: string; readonly limit:
     usage: "refusals",
     about: "List recent refusals with their precise causes, which a partner is not told.",
     example: "onceward refusals --caller acme",
+    watchable: true,
     options: [option("--caller <name>", "Only those of this partner, service or key"), limitOption],
   },
   async (admin, { caller: name, limit }) => {

@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { parseAddress } from "../../core/address.js";
 import type { DidKey } from "../../core/identity/did-key.js";
 import type { Definition } from "../command.js";
 import { Failure, must } from "../failure.js";
-import { readText } from "../files.js";
+import { readJson, readText } from "../files.js";
 import { foundHost, genesisPath, readGenesis } from "../founding.js";
-import { homePath, keyPath, writeLocation } from "../home.js";
+import { homePath, hostNames, keyPath, namedHostPath, writeLocation, type HostLocation } from "../home.js";
 import { didOption, option } from "../options.js";
+import { table } from "../terminal.js";
 
 export const init: Definition = {
   usage: "init",
@@ -45,5 +47,23 @@ export const connect: Definition<ConnectFlags> = {
     if (!host) throw new Failure("usage", "add --host, with what `onceward key show node` prints in the host's home");
     writeLocation({ host, address, lifecycleAddress, ca: tlsCa && readText(tlsCa), meshTls });
     return { json: { host, address, lifecycleAddress }, lines: [`Commands now talk to ${address}.`] };
+  },
+};
+
+export const hosts: Definition = {
+  usage: "hosts",
+  about:
+    "List the hosts that this home knows. Any command takes --on NAME, and then uses that host's own keys and files. " +
+    "`init`, `connect`, `up` and `dev` make the name.",
+  example: "onceward connect https://calls.example:7421 --host did:key:z6Mk… --on production && onceward hosts",
+  run() {
+    const homes = [{ name: "", home: homePath() }, ...hostNames().map((name) => ({ name, home: namedHostPath(name) }))];
+    const json = homes.flatMap(({ name, home }) => {
+      const path = join(home, "host.json");
+      const { host, address } = (existsSync(path) ? readJson(path) : {}) as Partial<HostLocation>;
+      return name || address ? { name, host, address, home } : [];
+    });
+    const rows = json.map(({ name, address = "not connected", home }) => [name || "(default)", address, home]);
+    return { json, lines: table(["name", "address", "home"], rows, "This home knows of no host.") };
   },
 };

@@ -1,16 +1,16 @@
 import { buffer } from "node:stream/consumers";
 import { parseJson } from "../../core/json/parse.js";
-import { describeProblem } from "../../core/json/value.js";
 import { timeOrderedId } from "../../sdk/client/client.js";
 import { JsonText, type Handle, type StatusResult } from "../../sdk/client/index.js";
 import { asCaller, callerOptions, reachHostMs, type CallerFlags } from "../caller.js";
 import type { Definition } from "../command.js";
-import { Failure } from "../failure.js";
+import { Failure, must } from "../failure.js";
 import { causeOf, decodeText, readText } from "../files.js";
 import { storedHandles, storeHandle } from "../handles.js";
+import { parseJsonFile } from "../json-place.js";
 import { option, timeOption } from "../options.js";
 import { reportResult } from "../result-report.js";
-import { note } from "../terminal.js";
+import { note, showProgress } from "../terminal.js";
 
 interface InvokeFlags extends CallerFlags {
   readonly input: string;
@@ -41,6 +41,7 @@ export const invoke: Definition<InvokeFlags> = {
       const { client } = caller;
       const described = await client.describe(name, { timeoutMs: reachHostMs });
       if (!described.ok) return reportResult(described.error, caller, { ...flags, id });
+      showProgress(`Calling ${name}, with the id ${id}…`);
       const result = await client.call(name, input, {
         id,
         waitMs: flags.wait,
@@ -63,7 +64,7 @@ export async function readInput(path: string): Promise<JsonText> {
   const parsed = parseJson(text);
   // JSON that is well formed but ambiguous is left for the refusal that any caller would get.
   if (!parsed.ok && parsed.error.message.startsWith("not valid JSON")) {
-    throw new Failure("usage", `${path === "-" ? "standard input" : path}: ${describeProblem(parsed.error)}`);
+    must(parseJsonFile(path === "-" ? "standard input" : path, text));
   }
   return new JsonText(text);
 }
@@ -82,6 +83,7 @@ export const status: Definition<CallerFlags & { readonly wait?: number }> = {
     asCaller(flags, async (caller) => {
       const { client } = caller;
       let result: StatusResult | undefined;
+      if (flags.wait) showProgress("Waiting for the call to end…");
       // Each try under one id had its own digest, and the host recorded one of them at most.
       for (const handle of storedHandles(caller.name, id)) {
         result = await client.status(handle, { waitMs: flags.wait, timeoutMs: reachHostMs });

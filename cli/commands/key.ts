@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Definition } from "../command.js";
 import { Failure } from "../failure.js";
-import { ensureKey, homePath, keyPath, readKey } from "../home.js";
+import { ensureKey, homePath, keyNames, keyPath, readKey } from "../home.js";
 import { table } from "../terminal.js";
 
 const make: Definition = {
@@ -17,18 +17,24 @@ const make: Definition = {
 };
 
 const show: Definition = {
-  usage: "show [name]",
-  about: "Print the public half of one key, or of all in the home.",
+  usage: "show <name>",
+  about: "Print the public half of a key.",
   example: "onceward key show signer",
-  run(_, name?: string) {
-    if (name) return { json: { name, did: readKey(name).did }, lines: [readKey(name).did] };
-    const files = existsSync(homePath("keys")) ? readdirSync(homePath("keys")) : [];
-    const keys = files
-      .filter((file) => file.endsWith(".pem"))
-      .map((file) => ({ name: file.slice(0, -".pem".length), did: readKey(homePath("keys", file)).did }));
-    const rows = keys.map((key) => [key.name, key.did]);
+  run(_, name) {
+    const { did } = readKey(name);
+    return { json: { name, did }, lines: [did] };
+  },
+};
+
+const list: Definition = {
+  usage: "list",
+  about: "List the keys in the home, each with its public half.",
+  example: "onceward key list",
+  run() {
+    const keys = keyNames().map((name) => ({ name, did: readKey(name).did }));
+    const rows = keys.map(({ name, did }) => [name, did]);
     return { json: keys, lines: table(["name", "key"], rows, `${homePath()} has no keys.`) };
   },
 };
 
-export const group = [make, show];
+export const group = [make, show, list];

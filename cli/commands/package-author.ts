@@ -1,26 +1,26 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { asOption, withAdmin, type AdminFlags } from "../admin.js";
+import { asOption, type AdminFlags } from "../admin.js";
 import type { Definition } from "../command.js";
 import { Failure } from "../failure.js";
 import type { FromMcpFlags } from "../mcp/from-mcp.js";
 import { pinOptions } from "../mcp/pin-options.js";
 import { listOption, option } from "../options.js";
 import { titleOf } from "../packages/describe.js";
-import { viewCallees } from "../packages/import.js";
-import { buildSource, calledPackages, readSource } from "../packages/source.js";
-import { starterFiles } from "../packages/templates.js";
+import { buildFolder } from "../packages/import.js";
+import { starterFiles, type StarterFlags } from "../packages/templates.js";
 import { shellWord } from "../terminal.js";
 
-export const init: Definition<FromMcpFlags & { readonly flow?: true }> = {
+export const init: Definition<FromMcpFlags & StarterFlags> = {
   usage: "init <dir> [server-command...]",
   about:
-    "Start a package that works: a manifest, two schemas and a provider. It is named after the folder. " +
+    "Start a package that works: a manifest, two schemas, a provider and a test. It is named after the folder. " +
     "With --from-mcp it holds the tools of an existing MCP server.",
   example:
     "onceward package init hello\n  onceward package init files --from-mcp -- npx @modelcontextprotocol/server-filesystem ./shared",
   options: [
     option("--flow", "Provide it by a Flow, which needs no process of its own").conflicts("fromMcp"),
+    option("--zod", "Write its schemas in zod, not JSON").conflicts("fromMcp"),
     option("--from-mcp [server]", "The MCP server's URL or command. The command may also follow --"),
     ...pinOptions,
     listOption("--env <variable>", "An environment variable that the server's command needs"),
@@ -38,8 +38,15 @@ export const init: Definition<FromMcpFlags & { readonly flow?: true }> = {
       if (command[0] ?? flags.tool ?? flags.readOnly ?? flags.env ?? flags.header ?? flags.meshTls) {
         throw new Failure("usage", "a server's command, tools and settings need --from-mcp");
       }
-      const files = writeNew(folder, starterFiles(name, flags.flow ?? false));
-      return { json: { name, files }, lines: [...files.map((path) => `Wrote ${path}`), toRun] };
+      const files = writeNew(folder, starterFiles(name, flags));
+      return {
+        json: { name, files },
+        lines: [
+          ...files.map((path) => `Wrote ${path}`),
+          toRun,
+          `To test it: onceward package test ${shellWord(folder)}`,
+        ],
+      };
     }
     const { packageFromMcp, describeDoubts } = await import("../mcp/from-mcp.js");
     const pinning = await packageFromMcp(name, flags, command);
@@ -74,10 +81,7 @@ export const build: Definition<AdminFlags & { readonly out?: string; readonly si
     asOption,
   ],
   async run(flags, folder) {
-    const source = readSource(folder);
-    const callees =
-      calledPackages(source).length > 0 ? await withAdmin(flags.as, (admin) => viewCallees(admin, source)) : [];
-    const { summary, text, annotations } = buildSource(source, callees, flags.signer);
+    const { summary, text, annotations } = await buildFolder(folder, flags);
     const file = flags.out ?? join(folder, `${summary.name}.onceward.json`);
     writeFileSync(file, text);
     return {

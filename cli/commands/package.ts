@@ -13,6 +13,7 @@ import { checkPreview, draftPlan, httpOptions, type PlanFlags } from "../package
 import { hasFile, placeProviders, providerFilePath } from "../packages/providers.js";
 import { confirm, note, shellWord, table } from "../terminal.js";
 import { build, init } from "./package-author.js";
+import { test } from "./package-test.js";
 import { inspectionOf, plainMessage } from "../calls.js";
 import { healthTable } from "./health.js";
 
@@ -194,4 +195,4 @@ const show = adminCommand(
   },
 );
 
-export const group = [init, build, importOnly, activate, rollback, deactivate, revoke, list, show];
+export const group = [init, test, build, importOnly, activate, rollback, deactivate, revoke, list, show];

@@ -3,7 +3,15 @@ import type { Digest } from "../../core/json/canonical.js";
 import { adminCommand, applied } from "../admin.js";
 import { Failure } from "../failure.js";
 import { describeFile, findGrantee, granteeOptions, grantTo, type GranteeFlags } from "../grantee.js";
-import { capabilityOption, describeGrant, grantsReport, namedGrants, shortName, type GrantFlags } from "../grants.js";
+import {
+  capabilityOption,
+  describeGrant,
+  namedGrants,
+  nearestHolder,
+  reportNamed,
+  shortName,
+  type GrantFlags,
+} from "../grants.js";
 import { option, timeOption, yesOption } from "../options.js";
 import { confirm, timeText } from "../terminal.js";
 
@@ -53,7 +61,10 @@ const revoke = adminCommand<GrantFlags>(
   },
   async (admin, flags, name) => {
     const named = await namedGrants(admin, "passport", name, flags);
-    if (named.length === 0) throw new Failure("usage", `${name} has no such passport`, "onceward passport list");
+    if (named.length === 0) {
+      const hint = await nearestHolder(admin, "passport", name);
+      throw new Failure("usage", `${name} has no such passport${hint}`, "onceward passport list");
+    }
     const standing = named.filter(({ state }) => state !== "withdrawn");
     if (standing.length === 0) return applied(0, `The passports of ${name} were revoked before.`);
     const which = [...new Set(standing.map(describeGrant))].join(", ");
@@ -71,7 +82,7 @@ const list = adminCommand<GrantFlags>(
     example: "onceward passport list --capability refund",
     options: [capabilityOption],
   },
-  async (admin, flags, name?: string) => grantsReport("passport", await namedGrants(admin, "passport", name, flags)),
+  async (admin, flags, name?: string) => reportNamed(admin, "passport", name, flags),
 );
 
 export const group = [issue, revoke, list];

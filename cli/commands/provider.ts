@@ -40,7 +40,7 @@ const check: Definition<CheckFlags> = {
     timeOption("--wait <time>", "How long the provider may take to listen", "2m"),
   ],
   async run(flags, path, ...command) {
-    const { signed, run } = readPackage(path);
+    const { signed, run } = await readPackage(path);
     const inputs = readInputs(signed, flags.input ?? []);
     const start = command.length > 0 ? { run: command, cwd: "." } : run && { run, cwd: path };
     if (!start && !flags.manual) throw new Failure("usage", "add the provider's command after --, or add --manual");
@@ -61,10 +61,12 @@ const check: Definition<CheckFlags> = {
 
 export const group = [check];
 
-function readPackage(path: string): { signed: VerifiedPackage; run?: string | readonly string[] | undefined } {
+async function readPackage(
+  path: string,
+): Promise<{ signed: VerifiedPackage; run?: string | readonly string[] | undefined }> {
   if (!isFolder(path)) return { signed: readPackageFile(path) };
   const source = readSource(path);
-  if (calledPackages(source).length === 0) return { signed: buildSource(source, []), run: source.manifest.run };
+  if (calledPackages(source).length === 0) return { signed: await buildSource(source, []), run: source.manifest.run };
   const remedy = `onceward package build ${shellWord(path)}`;
   throw new Failure("usage", `${path} calls other packages, so check its signed file and not its folder`, remedy);
 }

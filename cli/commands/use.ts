@@ -11,7 +11,8 @@ import {
   capabilityOption,
   describeGrant,
   describeScope,
-  grantsReport,
+  nearestHolder,
+  reportNamed,
   listGrants,
   namedGrants,
   shortName,
@@ -92,8 +93,9 @@ async function standingUses(admin: Admin, name: string, flags: GrantFlags): Prom
     uses.length === 0 && !flags.capability && (await ifFound(admin.lifecycle.findCapability({ name })));
   if (capability) uses = await listGrants(admin, "use", { name: "operator", capabilityId: capability.capabilityId });
   const standing = uses.filter(({ state }) => state !== "withdrawn" && state !== "voided");
-  if (standing.length === 0) throw new Failure("usage", `no standing use goes by ${name}`, "onceward use list");
-  return standing;
+  if (standing.length > 0) return standing;
+  const hint = await nearestHolder(admin, "use", name);
+  throw new Failure("usage", `no standing use goes by ${name}${hint}`, "onceward use list");
 }
 
 async function submitEach(admin: Admin, acts: readonly ActBody[]): Promise<number> {
@@ -139,7 +141,7 @@ const withdrawal = (verb: "stop" | "cancel", done: string, about: string): Defin
 
 const list = adminCommand<GrantFlags>(
   { usage: "list [name]", about: "List uses.", example: "onceward use list billing", options: [capabilityOption] },
-  async (admin, flags, name?: string) => grantsReport("use", await namedGrants(admin, "use", name, flags)),
+  async (admin, flags, name?: string) => reportNamed(admin, "use", name, flags),
 );
 
 export const group = [

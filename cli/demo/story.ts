@@ -1,7 +1,8 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connect, readCredentials, type Client, type Credentials, type StatusResult } from "../../sdk/client/index.js";
-import { openRelay, type Stage } from "./stage.js";
+import type { Stage } from "../dev/stage.js";
+import { openRelay } from "./relay.js";
 
 export interface Narrator {
   readonly step: (title: string) => void;

@@ -2,10 +2,12 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { loaderFlags } from "./loader.js";
 import { note } from "../terminal.js";
 
 const keeperPath = fileURLToPath(new URL("keeper.js", import.meta.url));
-const registerUrl = new URL("register.js", import.meta.url).href;
+// Loaded before the hooks, which cost a trip to another thread for each of the many modules behind it.
+const preloadFlags = ["--import", import.meta.resolve("onceward/provider")];
 
 const restartPauseMs = 100;
 const restartPauseMaxMs = 1000;
@@ -20,11 +22,17 @@ export class ProviderProcess {
   readonly #stopping = new AbortController();
   readonly #ended: Promise<void>;
   #keeper: ChildProcess | undefined;
+  #hasServed = false;
 
   /** `run` is a file for Node, or any command. */
   constructor(run: string | readonly string[], cwd: string, env: Readonly<Record<string, string>>) {
-    const command = typeof run === "string" ? [process.execPath, "--import", registerUrl, "--", run] : run;
+    const command = typeof run === "string" ? [process.execPath, ...preloadFlags, ...loaderFlags, "--", run] : run;
     this.#ended = this.#keepRunning(command, cwd, { ...process.env, ...env });
+  }
+
+  /** Until it has served, an exit is a failure to start, which its owner reports. */
+  announceExits(): void {
+    this.#hasServed = true;
   }
 
   async stop(): Promise<void> {
@@ -49,7 +57,7 @@ export class ProviderProcess {
       await once(this.#keeper, "exit").catch((error: Error) => note(`Cannot start the provider: ${error.message}`));
       if (signal.aborted) return;
       this.exits++;
-      note({ tone: "yellow", text: "The provider has ended. Starting it again." });
+      if (this.#hasServed) note({ tone: "yellow", text: "The provider has ended. Starting it again." });
       if (performance.now() - startedAtMs > steadyMs) pauseMs = restartPauseMs;
       await sleep(pauseMs, undefined, { signal }).catch(() => undefined);
     }

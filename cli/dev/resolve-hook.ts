@@ -2,8 +2,13 @@ import type { ResolveHook } from "node:module";
 
 /** Lets a package's folder run anywhere, with no package.json and nothing installed. */
 export const resolve: ResolveHook = async (specifier, context, next) => {
-  if (specifier.startsWith("onceward/")) return next(specifier, { ...context, parentURL: import.meta.url });
-  const resolved = await next(specifier, context);
+  const { parentURL } = context;
+  const ours = async (): Promise<Awaited<ReturnType<ResolveHook>>> =>
+    next(specifier, { ...context, parentURL: import.meta.url });
+  const theirs = async (): ReturnType<typeof ours> => next(specifier, { ...context, parentURL });
+  if (specifier.startsWith("onceward/")) return ours();
+  if (/^zod(?:\/|$)/.test(specifier)) return theirs().catch(ours);
+  const resolved = await theirs();
   // Without a package.json, TypeScript would load as CommonJS, which has no top-level await.
   return /\.ts(?:\?|$)/.test(resolved.url) ? { ...resolved, format: "module" } : resolved;
 };

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import type { PackageView } from "../../core/authority/view.js";
 import type { PackageSummary } from "../../core/package/summary.js";
-import type { VerifiedPackage } from "../../core/package/verify.js";
-import type { Admin } from "../admin.js";
+import type { InspectedPackage, VerifiedPackage } from "../../core/package/verify.js";
+import { withAdmin, type Admin } from "../admin.js";
 import { Failure } from "../failure.js";
 import { writePrivate } from "../files.js";
 import { homePath, keyPath, readKey } from "../home.js";
@@ -11,6 +11,16 @@ import { buildSource, calledPackages, isFolder, readPackageFile, readSource, typ
 
 export const viewCallees = (admin: Admin, source: Source): Promise<PackageView[]> =>
   Promise.all(calledPackages(source).map((name) => admin.viewPackage(name)));
+
+/** Needs a host only if the package calls others. */
+export async function buildFolder(
+  folder: string,
+  { as = "operator", signer }: { readonly as?: string; readonly signer?: string },
+): Promise<InspectedPackage> {
+  const source = readSource(folder);
+  const callees = calledPackages(source).length > 0 ? await withAdmin(as, (admin) => viewCallees(admin, source)) : [];
+  return buildSource(source, callees, signer);
+}
 
 /** Builds a folder, or verifies a signed file. */
 export async function loadPackage(admin: Admin, path: string): Promise<VerifiedPackage> {

@@ -1,14 +1,15 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { PackageView } from "../../core/authority/view.js";
-import { parseJson } from "../../core/json/parse.js";
-import { describeProblem } from "../../core/json/value.js";
 import { buildPackage, checkManifest, manifestFile, type Manifest, type ReadFile } from "../../core/package/build.js";
 import { verifyPackage, type InspectedPackage, type VerifiedPackage } from "../../core/package/verify.js";
-import { fail, ok } from "../../core/result.js";
+import { fail, ok, type Result } from "../../core/result.js";
+import { didYouMean } from "../../core/suggest.js";
+import { convertZod, type ZodSchemas } from "../dev/zod.js";
 import { Failure, must } from "../failure.js";
 import { readJson, readText, tryReadText } from "../files.js";
 import { ensureKey, readKey } from "../home.js";
+import { parseJsonFile, placeProblem } from "../json-place.js";
 
 export interface Source {
   readonly folder: string;
@@ -21,7 +22,7 @@ export const readPackageFile = (path: string): VerifiedPackage => must(verifyPac
 
 export function readSource(folder: string): Source {
   if (!isFolder(folder)) throw new Failure("usage", `${folder} is not a folder`, `onceward package init ${folder}`);
-  return { folder, manifest: must(checkManifest(readJson(join(folder, manifestFile))), folder) };
+  return { folder, manifest: placed(checkManifest(readJson(join(folder, manifestFile))), folder, new Map()) };
 }
 
 /** The other packages that the manifest calls. Only a host knows their identifiers and contracts. */
@@ -32,18 +33,37 @@ export function calledPackages({ manifest }: Source): string[] {
   return [...new Set(names)].filter((name) => name !== manifest.name);
 }
 
-export function buildSource(source: Source, callees: readonly PackageView[], signerName?: string): InspectedPackage {
+export async function buildSource(
+  { folder, manifest: written }: Source,
+  callees: readonly PackageView[],
+  signerName?: string,
+): Promise<InspectedPackage> {
+  const { manifest, schemas } = await convertZod(folder, written);
   const readFile: ReadFile = (path) => {
-    const text = tryReadText(join(source.folder, path));
-    if (!text.ok) return text;
-    const parsed = parseJson(text.value);
-    return parsed.ok ? parsed : fail(describeProblem(parsed.error));
+    const converted = schemas.get(path);
+    if (converted) return ok(converted.schema);
+    const text = tryReadText(join(folder, path));
+    return text.ok ? ok(must(parseJsonFile(join(folder, path), text.value))) : text;
   };
   const signer = signerName === undefined ? ensureKey("signer") : readKey(signerName);
-  const built = buildPackage(source.manifest as never, readFile, signer, (packageName, name) => {
-    const provided = callees.find((view) => view.package.name === packageName)?.package.capabilities;
-    const callee = provided?.find((capability) => capability.name === name);
-    return callee ? ok(callee) : fail(`the host's package ${packageName} has no capability ${name}`);
+  const built = buildPackage(manifest as never, readFile, signer, (packageName, name) => {
+    const provided = callees.find((view) => view.package.name === packageName)?.package.capabilities ?? [];
+    const callee = provided.find((capability) => capability.name === name);
+    const hint = didYouMean(
+      name,
+      provided.map((capability) => capability.name),
+    );
+    return callee ? ok(callee) : fail(`the host's package ${packageName} has no capability ${name}${hint}`);
   });
-  return must(built, source.folder);
+  return placed(built, folder, schemas);
+}
+
+/** The value, or else the build's error with the file as the author has it, and the line and column. */
+function placed<T>(result: Result<T>, folder: string, schemas: ZodSchemas): T {
+  if (result.ok) return result.value;
+  const [, member, problem = ""] = /^([^\s:]+\.json): (.*)$/s.exec(result.error) ?? [];
+  if (member === undefined) return must(result, folder);
+  const path = join(folder, schemas.get(member)?.written ?? member);
+  const text = schemas.has(member) ? undefined : tryReadText(path);
+  throw new Failure("usage", text?.ok ? placeProblem(path, text.value, problem) : `${path}: ${problem}`);
 }

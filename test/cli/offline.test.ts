@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
+import { packagePath } from "../../platform/package-path.js";
 import { freePort } from "../support/wait.js";
 import { Home } from "./home.js";
 
@@ -25,7 +27,7 @@ describe("the command line, with no host", () => {
   it("exits with 2 on unreadable input, and names the file and the place", async () => {
     home.write("bad.json", '{\n  "a": 1,\n}');
     home.write("latin1.json", Buffer.from('"caf\xe9"', "latin1"));
-    assert.match((await home.exits(2, "invoke refund --input bad.json")).stderr, /bad\.json: .*line 3/);
+    assert.match((await home.exits(2, "invoke refund --input bad.json")).stderr, /bad\.json:3:1: .*remove the comma/);
     assert.match((await home.exits(2, "invoke refund --input none.json")).stderr, /none\.json: no such file/);
     assert.match((await home.exits(2, "invoke refund --input latin1.json")).stderr, /latin1\.json: .*utf-8/);
     assert.match((await home.exits(2, "invoke refund --input - --json", "{")).json.error, /standard input/);
@@ -46,6 +48,27 @@ describe("the command line, with no host", () => {
       const stats = statSync(home.path(`home/${name}`));
       assert.equal(stats.mode & 0o777, stats.isDirectory() ? 0o700 : 0o600, name);
     }
+  });
+
+  it("keeps each named host's keys and address apart, and aims remedies at the same host", async () => {
+    const [usual, named] = await Promise.all([home.ok("init --json"), home.ok("init --on staging --json")]);
+    assert.notEqual(usual.json.host, named.json.host);
+    assert.match((await home.exits(2, "health --on staging")).stderr, /To mend it: onceward up --on staging\n/);
+    await home.ok("connect http://127.0.0.1:7001 --on staging");
+    const listed = (await home.ok("hosts --json")).json.map(({ name, host }) => [name, host]);
+    assert.deepEqual(listed, [["staging", named.json.host]]);
+    assert.match((await home.exits(2, "health --on stagign")).stderr, /Did you mean staging/);
+    assert.match((await home.exits(2, "capabilities --on staging --credentials a.json")).stderr, /cannot be used with/);
+    assert.match((await home.exits(2, "init --on ../other")).stderr, /a-z/);
+  });
+
+  it("completes commands, flags and their values in bash", () => {
+    const script = `onceward() { "${process.execPath}" "${packagePath("dist/cli/main.js")}" "$@"; }
+      eval "$(onceward completion bash)"
+      tab() { COMP_WORDS=(onceward "$@"); COMP_CWORD=$#; _onceward; echo "\${COMPREPLY[*]}"; }
+      tab pack; tab package re; tab invoke refund --inp; tab calls list --state c; tab invoke --input ""`;
+    const { stdout } = spawnSync("bash", ["-c", script], { env: home.env, encoding: "utf8" });
+    assert.equal(stdout, "package\nrevoke\n--input\ncompleted compensated\n\n");
   });
 
   it("never overwrites a key or an author's files", async () => {
@@ -70,6 +93,6 @@ describe("the command line, with no host", () => {
     await home.ok("package init hello");
     home.edit("hello/schemas/input.json", '"type": "string"', '"pattern": "^(?!a)"');
     const { stderr } = await home.exits(2, "package build hello");
-    assert.match(stderr, /schemas\/input\.json.*\/properties\/name\/pattern/);
+    assert.match(stderr, /hello\/schemas\/input\.json:10:7: at \/properties\/name\/pattern/);
   });
 });

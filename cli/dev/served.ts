@@ -1,0 +1,134 @@
+import { extname, join, relative } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import type { TransformFailure } from "esbuild";
+import { packageKeyOf } from "../../core/authority/snapshot.js";
+import { manifestFile } from "../../core/package/build.js";
+import type { VerifiedPackage } from "../../core/package/verify.js";
+import type { Result } from "../../core/result.js";
+import type { Admin } from "../admin.js";
+import { Failure } from "../failure.js";
+import { tryReadText } from "../files.js";
+import { viewCallees } from "../packages/import.js";
+import type { PlanFlags } from "../packages/plan.js";
+import { buildSource, readSource, type Source } from "../packages/source.js";
+import { isGenerated, typedCapabilities, typesFile, writeTypes } from "../packages/types.js";
+import { note } from "../terminal.js";
+import { activateRevision, approveUses, type Obstacle } from "./install.js";
+import type { Providers } from "./providers.js";
+import { isCode } from "./watch.js";
+
+const operatorPollMs = 1000;
+/** At first, a provider of an earlier run may still hold the port or the data. */
+const firstStartsMax = 3;
+
+export type Built = VerifiedPackage & { readonly source: Source };
+
+/** One package's folder, served by a host for as long as its author works on it. */
+export class Served {
+  readonly #admin: Admin;
+  readonly #folder: string;
+  readonly #choices: PlanFlags;
+  readonly #providers: Providers;
+  /** The last version that served. */
+  #good: Built | undefined;
+  #isUp = false;
+  /** Code that has changed since the providers started. */
+  readonly #newCode = new Set<string>();
+
+  constructor(admin: Admin, folder: string, choices: PlanFlags, providers: Providers) {
+    this.#admin = admin;
+    this.#folder = folder;
+    this.#choices = choices;
+    this.#providers = providers;
+  }
+
+  /** Whether some version of the package is being provided. */
+  get isUp(): boolean {
+    return this.#isUp;
+  }
+
+  async start(stop: AbortSignal): Promise<Built> {
+    const built = await pastObstacles(stop, async () => {
+      const latest = await this.#build();
+      const activated = await activateRevision(this.#admin, latest, this.#folder, this.#choices);
+      return activated.ok ? { ok: true, value: latest } : activated;
+    });
+    await this.#providers.run(this.#admin, built, firstStartsMax);
+    await pastObstacles(stop, () => approveUses(this.#admin, built.summary));
+    [this.#good, this.#isUp] = [built, true];
+    return built;
+  }
+
+  /** Gives what is served now, or nothing if the changes made no difference. Throws on a mistake. */
+  async reload(changed: readonly string[]): Promise<Built | undefined> {
+    const good = this.#good as Built;
+    for (const path of changed.filter(isCode)) this.#newCode.add(path);
+    for (const path of this.#newCode) await checkSyntax(path);
+    const built = await this.#build();
+    const isSame = built.text === good.text && isDeepStrictEqual(built.source.manifest.run, good.source.manifest.run);
+    if (isSame && this.#isUp && this.#newCode.size === 0) return undefined;
+    try {
+      await this.#serve(built);
+    } catch (error) {
+      // The usual cause is a capability that is in the manifest before its handler is written.
+      if (!this.#isUp && !isSame) await this.#serve(good).catch(() => undefined);
+      throw error;
+    }
+    return built;
+  }
+
+  async #serve(built: Built): Promise<void> {
+    const { activation, package: active } = await this.#admin.viewPackage(packageKeyOf((this.#good as Built).summary));
+    const isActive = activation && active.digest === built.summary.digest;
+    if (!isActive) refuseObstacle(await activateRevision(this.#admin, built, this.#folder, this.#choices));
+    this.#isUp = false;
+    this.#newCode.clear();
+    await this.#providers.run(this.#admin, built, 1);
+    [this.#good, this.#isUp] = [built, true];
+    const approved = await approveUses(this.#admin, built.summary);
+    if (!approved.ok) tell(approved.error, "To mend it");
+  }
+
+  async #build(): Promise<Built> {
+    const source = readSource(this.#folder);
+    const built = await buildSource(source, await viewCallees(this.#admin, source));
+    if (source.manifest.run === undefined && built.summary.components.some(({ kind }) => kind === "channel")) {
+      throw new Failure("usage", `${join(this.#folder, manifestFile)}: add "run", with the provider's file`);
+    }
+    const types = join(this.#folder, typesFile);
+    if (isGenerated(types)) writeTypes(types, typedCapabilities(built));
+    return { ...built, source };
+  }
+}
+
+/** A provider can't run beside its successor, as they share their data. So what can be found first is found first. */
+async function checkSyntax(path: string): Promise<void> {
+  const text = tryReadText(path);
+  if (!text.ok || !/\.[cm]?[jt]s$/.test(path)) return;
+  const { transform } = await import("esbuild");
+  await transform(text.value, { loader: extname(path).endsWith("ts") ? "ts" : "js" }).catch(
+    (error: TransformFailure) => {
+      const [{ location, text: message } = { location: null, text: error.message }] = error.errors ?? [];
+      const place = location ? `:${location.line}:${location.column + 1}` : "";
+      throw new Failure("usage", `${relative(".", path)}${place}: ${message}`);
+    },
+  );
+}
+
+function refuseObstacle(result: Result<unknown, Obstacle>): void {
+  if (!result.ok) throw new Failure("refused", result.error.cause, result.error.remedy);
+}
+
+const tell = ({ cause, remedy }: Obstacle, lead: string): void =>
+  note({ tone: "yellow", text: `The host is up, but ${cause}.` }, `${lead}: ${remedy}`);
+
+/** The host stays up meanwhile, because the remedy needs it. */
+async function pastObstacles<T>(stop: AbortSignal, attempt: () => Promise<Result<T, Obstacle>>): Promise<T> {
+  for (let told = ""; ; await sleep(operatorPollMs, undefined, { signal: stop })) {
+    const result = await attempt();
+    if (result.ok) return result.value;
+    if (result.error.cause !== told) tell(result.error, "Waiting for");
+    told = result.error.cause;
+  }
+}
