@@ -1,6 +1,8 @@
-import { existsSync } from "node:fs";
+import { createReadStream, existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { createGunzip } from "node:zlib";
 import { create, extract } from "tar";
 import { closeHost } from "../platform/close-host.js";
 import { openEmbedded } from "../platform/database/embedded.js";
@@ -72,9 +74,13 @@ async function unpack(file: string, folder: string): Promise<Manifest> {
   const unusable = (why: string): Failure => new Failure("usage", `${file} cannot be restored: ${why}`);
   const filter = (_: string, entry: object): boolean =>
     "type" in entry && /^(File|Directory)$/.test(String(entry.type));
-  await extract({ file, cwd: folder, strict: true, preserveOwner: false, filter }).catch((error: unknown) => {
+  try {
+    // Tar stops at its own end mark, before the checksum that covers the contents.
+    await pipeline(createReadStream(file), createGunzip().resume());
+    extract({ file, cwd: folder, sync: true, strict: true, preserveOwner: false, filter });
+  } catch (error) {
     throw unusable(causeOf(error));
-  });
+  }
   const path = join(folder, manifestName);
   if (!existsSync(path)) throw unusable("it is not a backup of Onceward");
   const manifest = readJson(path) as unknown as Manifest | null;

@@ -48,7 +48,8 @@ describeWithPostgres("database roles", () => {
       "the%20journal": {
         may: [
           "SELECT position, hash FROM authority.log",
-          "SELECT fence FROM authority.head",
+          "SELECT fence, drift FROM authority.gate",
+          "SELECT authority.close('journal-behind', -1)",
           "INSERT INTO journal.added_later DEFAULT VALUES",
           "SELECT journal.clean_up(0, 0, 1)",
         ],

@@ -1,15 +1,11 @@
 import assert from "node:assert/strict";
-import { chmodSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Database } from "../../platform/database/database.js";
 import { sqlState } from "../../platform/database/errors.js";
 import { openPostgres, type PostgresOptions } from "../../platform/database/postgres.js";
 import { createLogger } from "../../platform/log.js";
-import { tempFolder } from "../support/cleanup.js";
-import { createDatabaseUrl, findPostgres, startPostgres, unprivileged } from "../support/postgres.js";
-import { findProgram } from "../support/programs.js";
+import { createDatabaseUrl, startPostgres } from "../support/postgres.js";
+import { findPgBouncer, startPgBouncer } from "../support/pgbouncer.js";
 import { startProxy, type TcpProxy } from "../support/proxy.js";
-import { startServerProcess } from "../support/server-process.js";
 import { describeIf, describeWithPostgres } from "../support/suites.js";
 import { until } from "../support/wait.js";
 
@@ -133,37 +129,12 @@ describeWithPostgres("Postgres when things go wrong", () => {
   });
 });
 
-const pgbouncer = findPostgres() && findProgram("pgbouncer", "pgbouncer");
-
-describeIf(pgbouncer, "Postgres behind PgBouncer in transaction mode", () => {
+describeIf(findPgBouncer(), "Postgres behind PgBouncer in transaction mode", () => {
   afterEach(closeAll);
 
   it("runs named statements and transactions from more clients than there are server connections", async () => {
-    const target = new URL((await createDatabaseUrl())!);
-    const folder = tempFolder();
-    chmodSync(folder, 0o755);
-    const bouncer = await startServerProcess({
-      program: pgbouncer!,
-      args(port) {
-        const settings = [
-          "[databases]",
-          `pooled = host=127.0.0.1 port=${target.port} dbname=${target.pathname.slice(1)} user=postgres`,
-          "[pgbouncer]",
-          "listen_addr = 127.0.0.1",
-          `listen_port = ${port}`,
-          "unix_socket_dir =",
-          "auth_type = any",
-          "pool_mode = transaction",
-          "default_pool_size = 2",
-        ];
-        writeFileSync(join(folder, "pgbouncer.ini"), settings.join("\n"));
-        return [join(folder, "pgbouncer.ini")];
-      },
-      options: unprivileged(),
-      ready: /process up/,
-      killSignal: "SIGKILL",
-    });
-    const database = await open(`postgres://postgres@127.0.0.1:${bouncer.port}/pooled`, { preparedStatements: false });
+    const bouncer = await startPgBouncer((await createDatabaseUrl())!);
+    const database = await open(bouncer.url, { preparedStatements: false });
     await database.query("CREATE TABLE notes (id integer PRIMARY KEY)");
     const insert = { name: "insert", text: "INSERT INTO notes VALUES ($1)" };
     const all = Array.from({ length: 40 }, (_, id) => id);
@@ -173,6 +144,6 @@ describeIf(pgbouncer, "Postgres behind PgBouncer in transaction mode", () => {
       ),
     );
     assert.deepEqual(await ids(database), all);
-    await bouncer.end("SIGKILL");
+    await bouncer.stop();
   });
 });

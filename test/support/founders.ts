@@ -5,12 +5,12 @@ import { generateKeyPair, type KeyPair } from "../../core/identity/signature.js"
 
 export const newDid = () => generateKeyPair().did;
 
-/** Fresh keys for a host, and its genesis. */
-export function newFounders() {
-  const [node, operator, recovery] = [generateKeyPair(), generateKeyPair(), generateKeyPair()];
+/** Keys for a host, fresh unless `keyFor` says otherwise, and its genesis. */
+export function newFounders(keyFor: (name: string) => KeyPair = generateKeyPair) {
+  const [node, operator, recovery] = [keyFor("node"), keyFor("operator"), keyFor("recovery")];
   const byService = <T>(value: (name: ServiceName) => T) =>
     Object.fromEntries(serviceNames.map((name) => [name, value(name)])) as Record<ServiceName, T>;
-  const services = byService<KeyPair>(generateKeyPair);
+  const services = byService<KeyPair>(keyFor);
   const dids = byService<DidKey>((name) => services[name].did);
   const genesis = createGenesis({ node, operator, recovery: recovery.did, services: dids });
   return { node, operator, recovery, services, genesis };

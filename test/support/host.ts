@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { startHost, type RunningHost } from "../../cli/host/start-host.js";
+import type { DidKey } from "../../core/identity/did-key.js";
 import { serviceNames, type ServiceName } from "../../core/identity/service.js";
 import { generateKeyPair, toPem, type KeyPair } from "../../core/identity/signature.js";
 import type { VerifiedPackage } from "../../core/package/verify.js";
@@ -27,13 +28,16 @@ export async function certifiedServices({ node, services }: ReturnType<typeof ne
 
 /** What a test does with a host, however its services run. `close` ends all that it made. */
 export abstract class HostUnderTest {
-  readonly founders = newFounders();
-  readonly id = this.founders.node.did;
+  readonly id: DidKey;
   abstract readonly operator: Operator;
   /** Admission's gRPC address. */
   abstract readonly address: string;
   protected readonly closers: (() => unknown)[] = [];
   now = () => Date.now();
+
+  constructor(readonly founders = newFounders()) {
+    this.id = founders.node.did;
+  }
 
   build(capabilities: Record<string, object>, sources?: Sources) {
     return makePackage(this.operator.author, capabilities, sources);
@@ -118,14 +122,23 @@ export class TestHost extends HostUnderTest {
 
   override now = () => Date.now() + this.clockOffsetMs;
 
-  static async start(flags: Flags = {}, log?: Logger, overrides: Partial<Pick<TestHost, "services" | "now">> = {}) {
-    const host = Object.assign(new TestHost(), overrides);
+  static async start(
+    flags: Flags = {},
+    log?: Logger,
+    overrides: Partial<Pick<TestHost, "services" | "now" | "founders">> = {},
+  ) {
+    const host = Object.assign(new TestHost(overrides.founders), overrides);
     host.#log = log ?? host.#log;
     host.databaseUrl = "databaseUrl" in flags ? flags.databaseUrl : await createDatabaseUrl();
     const ports = { port: String(await freePort()), grpcPort: String(await freePort()) };
     await host.restart({ ...ports, drainMs: "1s", leaseMs: "20s", databaseUrl: host.databaseUrl, ...flags });
     host.operator = new Operator(host.founders.operator, host.id, host.address, host.now);
     return host;
+  }
+
+  /** Stops cleanly, until `restart`. */
+  async stop() {
+    await this.#running?.close();
   }
 
   /** Stops cleanly, and starts again on the same ports and data with these settings changed. */
