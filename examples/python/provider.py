@@ -124,7 +124,8 @@ def main() -> None:
     # The host pings every ten seconds, which gRPC by default takes for abuse.
     options = [("grpc.http2.min_ping_interval_without_data_ms", 5000), ("grpc.so_reuseport", 0)]
     server = grpc.server(ThreadPoolExecutor(max_workers=32), options=options)
-    add_ProviderServiceServicer_to_server(Provider(credentials, json.loads(read_file("ONCEWARD_PACKAGE")), ledger), server)
+    package = json.loads(read_file("ONCEWARD_PACKAGE"))
+    add_ProviderServiceServicer_to_server(Provider(credentials, package, ledger), server)
     listen(server, credentials["address"])
     server.start()
     signal.signal(signal.SIGTERM, lambda *_: server.stop(DRAIN_SECONDS))

@@ -40,7 +40,8 @@ def public_key(did: str) -> Ed25519PublicKey:
 def verify_service(token: str, host: str, audience: str) -> tuple[str, str]:
     """The key and the name of the host's service that signed the token. Raises InvalidTokenError for anyone else."""
     certificate = str(jwt.decode(token, options={"verify_signature": False}).get("certificate"))
-    certified = jwt.decode(certificate, public_key(host), ["EdDSA"], issuer=host, options={"require": ["sub", "service"]})
+    required = {"require": ["sub", "service"]}
+    certified = jwt.decode(certificate, public_key(host), ["EdDSA"], issuer=host, options=required)
     # The key comes from the certificate, so nothing is ever verified with a key that a stranger chose.
     sender = certified["sub"]
     options = {"require": ["exp"], "verify_iat": False}

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { checkProvider } from "../../cli/provider-check/check.js";
+import { serveProvider } from "../../sdk/provider/index.js";
 import { Home } from "../cli/home.js";
 import { built } from "../package/sources.js";
 import { flawedProvider } from "./flawed-provider.js";
@@ -75,6 +77,18 @@ describe("onceward provider check", () => {
     const { received, skipped } = await check("needs no token", []);
     assert.deepEqual([...new Set(received)], ["look"]);
     assert.ok(skipped.includes("pay: does not run a call past its deadline"));
+  });
+
+  it("waits for a provider that is started by hand, exits with 1 if it fails, and leaves no key behind", async () => {
+    const home = new Home();
+    home.copyExample("echo");
+    const run = await home.start("provider check echo --manual").says(/ONCEWARD_DATA=/);
+    const [credentials, path] = [...run.stderr.matchAll(/=(.*)/g)].map(([, value]) => value!);
+    const provider = await serveProvider({ echo: () => [] }, { credentials, package: path, onError: () => undefined });
+    await run.ended.finally(() => provider.close());
+    assert.equal(run.status, 1);
+    assert.match(run.stdout, /✗ echo: runs a call.*\n.*breaks the contract[^]* 1 failed/);
+    assert.ok(!existsSync(credentials!));
   });
 
   it("passes a provider on the SDK, and names what is wrong with a command or an input", async function () {
