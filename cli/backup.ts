@@ -1,6 +1,7 @@
 import { createReadStream, existsSync } from "node:fs";
 import { cp, mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
+import { Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import { create, extract } from "tar";
@@ -29,9 +30,9 @@ const asidePrefix = "replaced-";
 
 /**
  * Not the host's, so neither saved nor replaced. `data` has the ledgers of `dev`'s providers and `calls` what was sent
- * from here: after a restore, they are what still knows what happened.
+ * from here: after a restore, they are what still knows what happened. Each of `hosts` is a home of its own.
  */
-const bystanders = new Set(["data", "calls", "lost+found"]);
+const bystanders = new Set(["data", "calls", "hosts", "lost+found"]);
 
 async function hostEntries(home: string): Promise<string[]> {
   const names = existsSync(home) ? await readdir(home) : [];
@@ -76,7 +77,7 @@ async function unpack(file: string, folder: string): Promise<Manifest> {
     "type" in entry && /^(File|Directory)$/.test(String(entry.type));
   try {
     // Tar stops at its own end mark, before the checksum that covers the contents.
-    await pipeline(createReadStream(file), createGunzip().resume());
+    await pipeline(createReadStream(file), createGunzip(), new Writable({ write: (_chunk, _encoding, next) => next() }));
     extract({ file, cwd: folder, sync: true, strict: true, preserveOwner: false, filter });
   } catch (error) {
     throw unusable(causeOf(error));
