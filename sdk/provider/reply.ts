@@ -1,12 +1,16 @@
 import { inspect } from "node:util";
+import { findLoss } from "../../core/json/loss.js";
+import { describeProblem } from "../../core/json/value.js";
 
 /** No contract allows more, and a message past the link's limit would cost other calls their replies. */
 const outputCharsMax = 1024 * 1024;
 const failureCharsMax = 500;
 
 export function outputText(output: unknown): string {
-  const text = JSON.stringify(output) as string | undefined;
-  if (text === undefined) throw new Error("the handler returned no output; it must return a JSON value");
+  if (output === undefined) throw new Error("the handler returned no output; it must return a JSON value");
+  const loss = findLoss(output);
+  if (loss) throw new Error(`the handler's output is unusable: ${describeProblem(loss)}`);
+  const text = JSON.stringify(output);
   if (text.length > outputCharsMax) throw new Error("the handler's output is larger than 1 MiB");
   return text;
 }

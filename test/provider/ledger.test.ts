@@ -55,7 +55,7 @@ async function setUp(driver: (typeof drivers)[keyof typeof drivers]) {
     const refund = (await open()).transactional(async (_, sql, call) => {
       await sql.query("INSERT INTO refunds VALUES ($1)", [call.invocationId]);
       await more(sql, call);
-      return { refund: call.invocationId, note: "\0\ud83d" };
+      return { refund: call.invocationId, note: "\0😀" };
     });
     return startProvider(served, { refund });
   }
@@ -76,7 +76,7 @@ for (const [name, driver] of Object.entries(drivers)) {
       const replicas = await Promise.all([replica(), replica()]);
       const sent = request();
       const replies = await Promise.all(Array.from({ length: 20 }, (_, n) => replicas[n % 2]!.execute(sent)));
-      for (const { output } of replies) assert.deepEqual(output, { refund: sent.call.invocationId, note: "\0\ud83d" });
+      for (const { output } of replies) assert.deepEqual(output, { refund: sent.call.invocationId, note: "\0😀" });
       assert.equal(await rowsOf(sent), 1);
     });
 

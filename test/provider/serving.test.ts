@@ -132,11 +132,21 @@ describe("a provider", () => {
     const { admission, errors } = await startProvider(summary, { echo: ({ n }) => (n < 4 ? faults[n]!() : { n }) });
     const channel = await openChannel(admission);
     const replies = await Promise.all(Array.from({ length: 1000 }, (_, n) => channel.send(request({ n }))));
-    for (const [n, reason] of [/^boom$/, /no output/, /BigInt/, /larger than 1 MiB/].entries()) {
+    for (const [n, reason] of [/^boom$/, /no output/, /bigint/, /larger than 1 MiB/].entries()) {
       assert.match(replies[n]!.failure, reason);
     }
     replies.forEach(({ output }, n) => assert.equal(output, n < 4 ? "" : `{"n":${n}}`));
     assert.equal(errors.length, 4);
+  });
+
+  it("sends no output that JSON would change, and says where", async () => {
+    const values = { NaN: Number.NaN, Infinity: 1 / 0, Map: new Map([[1, 2]]), undefined, Promise: Promise.resolve() };
+    const kept = { at: new Date(0), link: new URL("https://example.com/"), absent: undefined };
+    const { execute } = await startProvider(summary, { echo: ({ what }) => (what ? { all: [values[what]] } : kept) });
+    for (const what of Object.keys(values)) {
+      assert.match((await execute(request({ what }))).failure ?? "", new RegExp(`at /all/0: .*${what}`));
+    }
+    assert.deepEqual((await execute(request())).output, { at: kept.at.toISOString(), link: kept.link.href });
   });
 
   it("starts no call of a batch that names a missing context", async () => {
