@@ -1,4 +1,5 @@
 import { create } from "@bufbuild/protobuf";
+import { toNote } from "../core/invocation/note.js";
 import type { Finding } from "../core/invocation/replay.js";
 import type { Happening } from "../core/invocation/reply.js";
 import { batched, SharedTable } from "../wire/batcher.js";
@@ -111,7 +112,7 @@ export function createJournalWriter(journal: Stub<typeof JournalService>, log: L
           event,
           output,
           outputDigest,
-          note: note?.toWellFormed(),
+          note: note && toNote(note),
         }),
       }),
   };

@@ -1,10 +1,10 @@
+import { toNote } from "../../core/invocation/note.js";
 import { nextState, type InvocationEvent } from "../../core/invocation/outcome.js";
 import type { RecoveryClass } from "../../core/package/effects.js";
 import type { Config } from "../../platform/config.js";
 import type { Statement } from "../../platform/database/database.js";
 import type { Basis, Claim, Transition } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { SharedTable } from "../../wire/batcher.js";
-import { toNote } from "./note.js";
 
 /** Items of any number of requests, each beside its basis. */
 export interface Batch {

@@ -1,4 +1,5 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
+import { toNote } from "../../core/invocation/note.js";
 import { attemptDelaysMs } from "../../core/invocation/schedule.js";
 import type { Database } from "../../platform/database/database.js";
 import type {
@@ -7,7 +8,6 @@ import type {
   CallRecordSchema,
   RescheduleRequest,
 } from "../../wire/gen/onceward/v1/journal_pb.js";
-import { toNote } from "./note.js";
 
 type RecordRow = MessageInitShape<typeof CallRecordSchema>;
 

@@ -1,6 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import type { OverlayEntry } from "../../core/authority/snapshot.js";
 import { bindEvidence, flowReceiptKind, frozenEntry, type BoundEvidence } from "../../core/invocation/evidence.js";
+import { toNote } from "../../core/invocation/note.js";
 import { recoveryOf, weighEvidence, type Disposer } from "../../core/invocation/recovery.js";
 import { judgeReply, type Happening } from "../../core/invocation/reply.js";
 import { abortableAtMs } from "../../core/invocation/schedule.js";
@@ -182,7 +183,7 @@ export class Attempt {
       this.#fenceIsUnnoted = false;
       await journal.addNote({ key: this.#key, kind: "fenced", fenced: true });
     }
-    await journal.addNote({ key: this.#key, kind, note: note.toWellFormed(), ...marks });
+    await journal.addNote({ key: this.#key, kind, note: toNote(note), ...marks });
   }
 
   async #escalate(why: string): Promise<void> {
