@@ -13,5 +13,11 @@ export interface Problem {
   readonly message: string;
 }
 
+const describedLengthMax = 1024;
+
+const clip = (text: string): string =>
+  text.length > describedLengthMax ? `${text.slice(0, describedLengthMax).toWellFormed()}…` : text;
+
+/** Short whatever the document's names are, because it travels in batches that other calls share. */
 export const describeProblem = ({ pointer, message }: Problem): string =>
-  pointer === "" ? message : `at ${pointer}: ${message}`;
+  pointer === "" ? clip(message) : `at ${clip(pointer)}: ${clip(message)}`;

@@ -138,6 +138,13 @@ for (const engine of ["the best database at hand", "the embedded database"]) {
       assert.equal(gist(await partner.invoke(request)), "completed");
     });
 
+    it("names the cause briefly however long a name in the input is", async () => {
+      const partner = await host.partner(shop, "pay");
+      const answer = await partner.invoke(partner.request(`{"${"n".repeat(3_000_000)}":1e999}`));
+      assert.equal(gist(answer), "invalid-input");
+      assert.ok(answer.detail.length < 4096, `it has ${answer.detail.length} characters`);
+    });
+
     it("gives one dispatch to racing copies, and one winner among conflicting ones", async () => {
       const partner = await host.partner(shop, "pay");
       const request = partner.request({ amount: 0 });
