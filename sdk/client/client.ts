@@ -85,6 +85,7 @@ export class Client {
   /** Runs a capability at most once for each id. `name` is `NAME`, `PACKAGE/NAME` or an identifier. */
   async call<Output = Json>(name: string, input: unknown, options: CallOptions = {}): Promise<CallResult<Output>> {
     const text = canonicalInput(input);
+    checkTimes(options);
     if (!text.ok) return refused({ code: "invalid-input", retryable: false, detail: text.error });
     const { id = timeOrderedId(), useRef = "", timeoutMs, waitMs = defaults.waitMs, onPrepared } = options;
     for (let refreshed = false; ; refreshed = true) {
@@ -108,6 +109,7 @@ export class Client {
 
   /** Reads what became of a call. It never starts work, and a refusal here says nothing about the call. */
   async status<Output = Json>(handle: Handle, options: StatusOptions = {}): Promise<StatusResult<Output>> {
+    checkTimes(options);
     const { capabilityId, contractDigest, useRef } = handle;
     const untilMs = Date.now() + (options.timeoutMs ?? defaults.timeoutMs);
     if (this.#contracts.known(capabilityId, useRef)?.target.contractDigest !== contractDigest) {
@@ -145,6 +147,12 @@ export class Client {
   close(): void {
     this.#link.close();
   }
+}
+
+/** A wait that is not a number would never end, and would break the stream that other calls share. */
+function checkTimes({ timeoutMs = 0, waitMs = 0 }: StatusOptions): void {
+  if (!Number.isFinite(timeoutMs)) throw new RangeError("timeoutMs must be a finite number");
+  if (typeof waitMs !== "number" || Number.isNaN(waitMs)) throw new RangeError("waitMs must be a number");
 }
 
 const mayBeOutdated = ({ code }: Refused): boolean =>

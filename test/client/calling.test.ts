@@ -48,6 +48,13 @@ describe("the client, against a scripted host", () => {
     assert.equal(host.lookups.length, 1);
   });
 
+  it("rejects a time that is not a number before it sends anything", async () => {
+    for (const name of ["waitMs", "timeoutMs"]) {
+      await assert.rejects(client.call("refund", {}, { [name]: Number.NaN }), new RegExp(name));
+    }
+    assert.deepEqual(host.seen, []);
+  });
+
   it("makes ids that are UUIDv7", async () => {
     const { handle } = await client.call("refund", {});
     assert.match(handle?.id ?? "", /^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}$/);
