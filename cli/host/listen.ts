@@ -21,6 +21,8 @@ export interface Exposed {
 export interface Doors {
   readonly httpUrl: string;
   readonly grpcUrl: string;
+  /** Moves callers that keep a connection open on to other replicas. */
+  shed(): void;
   close(): Promise<void>;
 }
 
@@ -73,5 +75,6 @@ export async function listen(exposed: readonly Exposed[], options: DoorOptions):
   const [httpUrl = "", grpcUrl = ""] = listeners.map(
     ({ port }) => `${common.tls ? "https" : "http"}://${hostname}:${port}`,
   );
-  return { httpUrl, grpcUrl, close };
+  const shed = (): void => listeners.forEach((each) => each.shed(exposed.length * config.drainMs + closeGraceMs));
+  return { httpUrl, grpcUrl, shed, close };
 }

@@ -135,6 +135,7 @@ export async function startHost(options: HostOptions): Promise<RunningHost> {
     let closing: Promise<void> | undefined;
     const close = async (): Promise<void> => {
       phase = "stopping";
+      doors.shed();
       for (const service of [...wiring.running.values()].reverse()) await service.drain?.();
       await doors.close();
       await stopServices();

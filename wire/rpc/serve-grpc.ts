@@ -61,11 +61,12 @@ export async function serveGrpc(
   const secure = new RenewableCredentials();
   if (tls) secure.renew(tls.current());
   const security = tls ? secure : ServerCredentials.createInsecure();
-  const bound = `${hostname.includes(":") ? `[${hostname}]` : hostname}:${listen.port}`;
-  const port = await promisify(server.bindAsync.bind(server))(bound, security);
+  const bound = hostname.includes(":") ? `[${hostname}]` : hostname;
+  const port = await promisify(server.bindAsync.bind(server))(`${bound}:${listen.port}`, security);
   const stopRenewing = tls && followRenewals(tls, (certificate) => secure.renew(certificate), report);
   return {
     port,
+    shed: (graceMs) => server.drain(`${bound}:${port}`, graceMs),
     async close(graceMs) {
       stopRenewing?.();
       const timer = setTimeout(() => server.forceShutdown(), graceMs);

@@ -57,10 +57,11 @@ export async function serveHttp(
     readMaxBytes: messageBytesMax,
     jsonOptions: { ignoreUnknownFields: false },
   });
+  let shedding = false;
   const route: http.RequestListener = (request, response) => {
     const [path = ""] = (request.url ?? "").split("?", 1);
     const document = routes.documents.get(path);
-    if (!server.listening) response.setHeader("connection", "close");
+    if (shedding || !server.listening) response.setHeader("connection", "close");
     if (document) void answerDocument(document, request, response, report);
     else (routes.plain.get(path) ?? connect)(request, response);
   };
@@ -71,6 +72,7 @@ export async function serveHttp(
   const stopRenewing = tls && followRenewals(tls, (certificate) => secure?.setSecureContext(certificate), report);
   return {
     port: (server.address() as AddressInfo).port,
+    shed: () => void (shedding = true),
     async close(graceMs) {
       stopRenewing?.();
       const idle = setInterval(() => server.closeIdleConnections(), 50);

@@ -14,6 +14,8 @@ export interface Listen {
 
 export interface Listener {
   readonly port: number;
+  /** Goes on serving, but ends each connection once it is answered, so that its client looks for another replica. */
+  shed(graceMs: number): void;
   /** Takes no new connection, waits for requests under way, and cuts off those left after `graceMs`. */
   close(graceMs: number): Promise<void>;
 }
