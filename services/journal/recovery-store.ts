@@ -68,15 +68,22 @@ export async function reschedule(database: Database, request: RescheduleRequest)
       values,
     );
   const byKey = "(invocation_id, caller) IN (SELECT * FROM unnest($1::text[], $2::text[]))";
-  const waitingUnder = "due_at_ms > 0 AND activation = ANY ($1::integer[])";
+  const waitingUnder = "due_at_ms > 0 AND attempt > 0 AND activation = ANY ($1::integer[])";
   const refunded = "attempts = greatest(attempts - 1, 0)";
-  const { activations, hasten, restart, escalate, defer, deferUntilMs } = request;
+  const { activations, hasten, restart, escalate, defer, deferUntilMs, hold } = request;
 
   if (activations.length > 0) await update(`${refunded}, due_at_ms = 0`, waitingUnder, [activations]);
   if (hasten.length > 0) await update("due_at_ms = 0", waitingUnder, [hasten]);
-  if (restart.length > 0) await update("attempts = 0, due_at_ms = 0", byKey, keyColumns(restart));
+  if (restart.length > 0)
+    await update("attempts = 0, due_at_ms = 0, attempt = abs(attempt)", byKey, keyColumns(restart));
   if (escalate.length > 0) await update("due_at_ms = journal.never()", byKey, keyColumns(escalate));
   if (defer.length > 0) await update(`${refunded}, due_at_ms = $3`, byKey, [...keyColumns(defer), deferUntilMs]);
+  if (hold.length === 0) return;
+  // A transition must name the record's token, so negating it turns back those already on their way. This one waits.
+  await database.query(
+    `UPDATE journal.calls SET attempt = -abs(attempt), due_at_ms = journal.never() WHERE state = 'unknown' AND ${byKey}`,
+    keyColumns(hold),
+  );
 }
 
 export async function findUnresolvedActivations(database: Database): Promise<number[]> {

@@ -76,7 +76,8 @@ export class CallActs {
 
     return ok(async (position) => {
       // Evidence that came now would complete a call that is being undone.
-      await this.#journal.reschedule({ escalate: [key] });
+      await this.#journal.reschedule({ hold: [key] });
+      const [held = record] = (await this.#journal.getRecords({ keys: [key] })).records;
       for (const [effectRef, effect] of Object.entries(effects)) {
         if (effect.class !== "compensatable") continue;
         const ran = await admission.compensate({ ...key, effectRef }, { timeoutMs: (budget?.timeoutMs ?? 0) + 15_000 });
@@ -85,7 +86,7 @@ export class CallActs {
         await this.#journal.addNote({ key, kind: "compensation", note });
         if (answer?.outcome !== "completed") return [effectOf(record, "unknown", `the compensation ${note}`)];
       }
-      return [await this.#settle(record, "compensated", signedNote(act, position))];
+      return [await this.#settle(held, "compensated", signedNote(act, position))];
     });
   }
 

@@ -3,6 +3,7 @@ import { generateKeyPair } from "../../core/identity/signature.js";
 import { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb.js";
 import { dial } from "../../wire/rpc/dial.js";
 import { until } from "../support/wait.js";
+import { says } from "./scripted-provider.js";
 import { recoveryStage, type Stage } from "./stage.js";
 
 describe("the operator's queue", () => {
@@ -131,6 +132,31 @@ describe("the operator's queue", () => {
     assert.equal(provider.heard("release", "execute").length, 2);
     assert.equal((await call.replay()).outcome, "compensated");
     assert.match((await compensate()).rejection, /is compensated, not unknown/);
+  });
+
+  it("lets no evidence complete a call that is being undone, from an attempt under way or after a restart", async () => {
+    const { host, provider } = stage;
+    let answer!: () => void;
+    const asked = new Promise<void>((resolve) => (answer = resolve));
+    const reconcile = (request) => asked.then(() => says("committed")(request));
+    const call = await stage.unknownCall("compensatable", { reconcile });
+    const other = await stage.unknownCall("compensatable", { reconcile });
+    await until("both are being asked about", () =>
+      [call, other].every(({ id }) => provider.heard(id, "reconcile")[0]),
+    );
+    host.clockOffsetMs += 91_000;
+    provider.script("release", {});
+    const { calls } = await host.operator.submit({ kind: "compensate", call: call.key, reason: "undo it" });
+    assert.match(calls[0]!.obstacle, /the compensation .* is unknown/);
+
+    answer();
+    await other.when("it is completed", ({ state }) => state === "completed");
+    const third = await fencedCall("compensatable");
+    provider.script(third.id, { reconcile });
+    await provider.restart();
+    await third.when("it is completed", ({ state }) => state === "completed");
+    assert.equal((await call.status(500)).outcome, "unknown");
+    assert.equal((await resolve([call], "compensated")).calls[0]!.state, "compensated");
   });
 
   it("keeps a terminal state against a late reply, and raises an alert", async () => {

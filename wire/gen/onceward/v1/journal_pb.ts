@@ -633,6 +633,13 @@ export type RescheduleRequest = Message<"onceward.v1.RescheduleRequest"> & {
    * @generated from field: repeated uint32 hasten = 6;
    */
   hasten: number[];
+
+  /**
+   * These calls are about to be undone. Until a `restart`, no evidence or late reply moves them: only the operator.
+   *
+   * @generated from field: repeated onceward.v1.CallKey hold = 7;
+   */
+  hold: CallKey[];
 };
 
 /**
