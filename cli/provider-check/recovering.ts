@@ -28,7 +28,7 @@ export function recoveringRules(subject: Subject, ran: readonly Ran[]): Rule[] {
 
 async function fence({ reconciler }: Subject, call: TrialCall): Promise<boolean> {
   try {
-    return (await reconciler.fence(about(call))).fenced;
+    return (await reconciler.fence({ ...about(call), startedAtMs: Date.now() })).fenced;
   } catch (error) {
     if (error instanceof NoAnswerError && error.code === "unimplemented") return false;
     throw error;

@@ -70,7 +70,7 @@ export function providerEndpoint({
         }),
       async fence(request) {
         const call = identify(request);
-        return { fenced: (await routes.ledger?.fence(call)) ?? false };
+        return { fenced: (await routes.ledger?.fence(call, new Date(request.startedAtMs))) ?? false };
       },
       async reconcile(request) {
         const finding = await reconcile(routes, identify(request), report);

@@ -65,12 +65,11 @@ export interface Finding {
 /** One kind of call that this process runs, and whether the ledger sees it. */
 export interface Coverage extends Pick<CallIdentity, "capabilityId" | "operation"> {
   readonly recorded: boolean;
-  readonly timeoutMs: number;
 }
 
 /** The side of a ledger that answers the host. */
 export interface Records {
   cover(kinds: readonly Coverage[]): Promise<void>;
-  fence(call: CallIdentity): Promise<boolean>;
+  fence(call: CallIdentity, startedAt: Date): Promise<boolean>;
   find(call: CallIdentity): Promise<Finding | undefined>;
 }

@@ -86,12 +86,11 @@ function faultsOf({ name, effects }: Capability, { execute, prepare, dispose, co
   return faults;
 }
 
-function coverageOf({ id, recovery, budget }: Capability, { execute, compensate }: Route): Coverage[] {
+function coverageOf({ id, recovery }: Capability, { execute, compensate }: Route): Coverage[] {
   if (recovery === "read-only") return [];
   return [[undefined, execute] as const, ...compensate].map(([operation, handler]) => ({
     capabilityId: id,
     operation,
     recorded: handler?.recovery !== undefined,
-    timeoutMs: budget.timeoutMs,
   }));
 }

@@ -136,9 +136,10 @@ export class Attempt {
 
   /** Whether the call can never begin now. Undefined if the provider did not answer. */
   async #fence(): Promise<boolean | undefined> {
-    if (this.#record.fenced) return true;
+    const { fenced, startedAtMs } = this.#record;
+    if (fenced) return true;
     const answer = await this.#ask((stub, call) =>
-      stub.fence(call, askOptions).catch((error: unknown) => {
+      stub.fence({ ...call, startedAtMs }, askOptions).catch((error: unknown) => {
         if (error instanceof NoAnswerError && error.code === "unimplemented") return { fenced: false };
         throw error;
       }),

@@ -259,11 +259,16 @@ describeWithPostgres("the ledger", () => {
   it("abandons no call from before it was kept, nor one of a handler that does not use it", async () => {
     const { open } = await setUp(driver);
     const both = packageOf({ refund: transactional, bare: transactional }).summary;
-    const earlier = requestFor(both, "refund", {}, -1);
+    const [earlier, earlierAtMs] = [requestFor(both, "refund"), Date.now()];
+    const without = await startProvider(both, { refund: () => ({}), bare: () => ({}) });
+    assert.ok((await without.execute(earlier)).output);
     const ledger = await open();
     const host = await startProvider(both, { refund: ledger.transactional(() => ({})), bare: () => ({}) });
-    for (const sent of [earlier, requestFor(both, "bare")]) {
-      assert.deepEqual([await host.fence(sent), (await host.reconcile(sent)).state], [false, "not-found"]);
+    for (const [sent, startedAtMs] of [
+      [earlier, earlierAtMs],
+      [requestFor(both, "bare"), Date.now()],
+    ] as const) {
+      assert.deepEqual([await host.fence(sent, startedAtMs), (await host.reconcile(sent)).state], [false, "not-found"]);
     }
     const second = (await open()).transactional(() => ({}));
     await assert.rejects(

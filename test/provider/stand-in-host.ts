@@ -74,7 +74,8 @@ export async function hostOf(address: string) {
       const { output, failure } = (await admission.execute(request)).reply!;
       return output === "" ? { failure } : { output: JSON.parse(output) };
     },
-    fence: async (request: Request) => (await reconciler.fence(asked(request))).fenced,
+    fence: async (request: Request, startedAtMs = Date.now()) =>
+      (await reconciler.fence({ ...asked(request), startedAtMs })).fenced,
     reconcile: async (request: Request) => {
       const { evidence, output } = await reconciler.reconcile(asked(request));
       const checked = checkDocument("evidence", JSON.parse(evidence));

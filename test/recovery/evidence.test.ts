@@ -85,6 +85,14 @@ describe("reconciliation by evidence", () => {
     });
   }
 
+  it("tells the provider when the call that it is to fence started", async () => {
+    const beforeMs = stage.host.now();
+    const call = await stage.unknownCall("transactional");
+    await call.noted("evidence");
+    const { startedAtMs } = stage.provider.heard(call.id, "fence")[0]!.request;
+    assert.ok(startedAtMs >= beforeMs && startedAtMs <= stage.host.now(), String(startedAtMs));
+  });
+
   it("takes nothing from a bare done", async () => {
     const call = await stage.unknownCall("transactional", { reconcile: () => ({ evidence: '"done"' }) });
     assert.equal((await call.noted("unbound-evidence")).state, "unknown");

@@ -69,21 +69,24 @@ export async function pruneEntries(sql: Sql, before: Date, entriesMax: number): 
 }
 
 /** Whether this call would have left an entry, had it run. */
-export async function isCovered(sql: Sql, { capabilityId, operation, deadline }: CallIdentity): Promise<boolean> {
+export async function isCovered(
+  sql: Sql,
+  { capabilityId, operation }: CallIdentity,
+  startedAt: Date,
+): Promise<boolean> {
   const covering = await sql.query(
-    "SELECT 1 FROM onceward_ledger_coverage WHERE capability_id = $1 AND operation = $2 AND since < $3",
-    [capabilityId, operation ?? "", deadline.toISOString()],
+    "SELECT 1 FROM onceward_ledger_coverage WHERE capability_id = $1 AND operation = $2 AND since <= $3",
+    [capabilityId, operation ?? "", startedAt.toISOString()],
   );
   return covering.length > 0;
 }
 
-/** Where calls have been running outside the ledger, the last of them can have its deadline a whole timeout from now. */
+/** A restart leaves the time as it is. Only taking the ledger up or away changes it. */
 export async function recordCoverage(sql: Sql, kind: Coverage, nowMs: number): Promise<void> {
-  const since = (ms: number): string => (kind.recorded ? new Date(ms).toISOString() : "infinity");
   await sql.query(
     `INSERT INTO onceward_ledger_coverage AS coverage (capability_id, operation, since) VALUES ($1, $2, $3)
-     ON CONFLICT (capability_id, operation) DO UPDATE SET since = $4
+     ON CONFLICT (capability_id, operation) DO UPDATE SET since = excluded.since
      WHERE isfinite(coverage.since) <> isfinite(excluded.since)`,
-    [kind.capabilityId, kind.operation ?? "", since(nowMs), since(nowMs + kind.timeoutMs)],
+    [kind.capabilityId, kind.operation ?? "", kind.recorded ? new Date(nowMs).toISOString() : "infinity"],
   );
 }

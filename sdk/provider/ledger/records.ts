@@ -16,8 +16,8 @@ export function createRecords(transact: Transact): Records {
     async cover(kinds) {
       for (const kind of kinds) await transact(upkeepMsMax, (sql) => recordCoverage(sql, kind, Date.now()));
     },
-    fence: (call) =>
-      transact(answerMsMax, (sql) => fence(sql, call)).catch((error: unknown) => {
+    fence: (call, startedAt) =>
+      transact(answerMsMax, (sql) => fence(sql, call, startedAt)).catch((error: unknown) => {
         if (isTimeout(error)) return false;
         throw error;
       }),
@@ -25,8 +25,8 @@ export function createRecords(transact: Transact): Records {
   };
 }
 
-async function fence(sql: Sql, call: CallIdentity): Promise<boolean> {
-  const inserted = (await isCovered(sql, call)) && (await insertEntry(sql, call, "abandoned"));
+async function fence(sql: Sql, call: CallIdentity, startedAt: Date): Promise<boolean> {
+  const inserted = (await isCovered(sql, call, startedAt)) && (await insertEntry(sql, call, "abandoned"));
   if (!inserted) {
     // An external effect that has begun may be about to happen, which no fence can stop.
     const state = (await findEntry(sql, call))?.state;

@@ -23,7 +23,7 @@ const tables = `
   );
   INSERT INTO onceward_ledger_horizon (deadline) VALUES ('-infinity') ON CONFLICT DO NOTHING;
 
-  -- Every call with a later deadline than "since" went through the ledger. It is infinity while they do not.
+  -- Every call that started from "since" on went through the ledger. It is infinity while they do not.
   CREATE TABLE IF NOT EXISTS onceward_ledger_coverage (
     capability_id text,
     operation text,
