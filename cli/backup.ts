@@ -77,7 +77,11 @@ async function unpack(file: string, folder: string): Promise<Manifest> {
     "type" in entry && /^(File|Directory)$/.test(String(entry.type));
   try {
     // Tar stops at its own end mark, before the checksum that covers the contents.
-    await pipeline(createReadStream(file), createGunzip(), new Writable({ write: (_chunk, _encoding, next) => next() }));
+    await pipeline(
+      createReadStream(file),
+      createGunzip(),
+      new Writable({ write: (_chunk, _encoding, next) => next() }),
+    );
     extract({ file, cwd: folder, sync: true, strict: true, preserveOwner: false, filter });
   } catch (error) {
     throw unusable(causeOf(error));

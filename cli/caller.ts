@@ -3,7 +3,7 @@ import type { DidKey } from "../core/identity/did-key.js";
 import { parsePem, type KeyPair } from "../core/identity/signature.js";
 import { connect, readCredentials, type Client, type Credentials, type Refused } from "../sdk/client/index.js";
 import { Failure, must } from "./failure.js";
-import { causeOf } from "./files.js";
+import { causeOf, readJson } from "./files.js";
 import { readKey, readLocation } from "./home.js";
 import { option } from "./options.js";
 
@@ -41,6 +41,8 @@ function operator(keyName = "operator"): Caller {
 }
 
 async function fromFile(path: string, keyName: string | undefined): Promise<Caller> {
+  // Read here first, for an error that gives the line and the remedy.
+  readJson(path);
   try {
     const credentials = await readCredentials(path, keyName === undefined ? undefined : readKey(keyName));
     const key = typeof credentials.key === "string" ? must(parsePem(credentials.key)) : credentials.key;

@@ -19,8 +19,11 @@ import { Failure, must } from "./failure.js";
 import { parseJsonFile } from "./json-place.js";
 
 /** Such as "no such file or directory", without the call and path that Node adds. */
-export const causeOf = (error: unknown): string =>
-  getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
+export function causeOf(error: unknown): string {
+  const { code, errno = 0 } = error as NodeJS.ErrnoException;
+  if (code === "ERR_ENCODING_INVALID_ENCODED_DATA") return "it is in another encoding; save it as utf-8";
+  return getSystemErrorMap().get(errno)?.[1] ?? messageOf(error);
+}
 
 /** UTF-8 text, less any byte-order mark. */
 export const decodeText = (bytes: Uint8Array): string => new TextDecoder("utf-8", { fatal: true }).decode(bytes);

@@ -37,8 +37,7 @@ let hostFlag = "";
 /** From now on, a command that is printed to be pasted is aimed at this named host too. */
 export const aimRemediesAt = (name: string): void => void (hostFlag = ` --on ${name}`);
 
-const aimed = (line: string): string =>
-  hostFlag && /^(?:To [a-z ]+|Waiting for): onceward /.test(line) ? line + hostFlag : line;
+const aimed = (line: string): string => (hostFlag && /^[A-Z].*: onceward [^`]*$/.test(line) ? line + hostFlag : line);
 
 function write(stream: NodeJS.WriteStream, lines: readonly Line[]): void {
   if (stream.isTTY) endProgress();

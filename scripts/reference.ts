@@ -1,13 +1,11 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { issues } from "../core/catalogue/issues.js";
+import { refusals } from "../core/invocation/refusals.js";
+import { packagePath } from "../platform/package-path.js";
 import { flagOf, settings, variableOf, type Setting, type SettingName } from "../platform/config.js";
 import { metricTable, type MetricDefinition } from "../platform/telemetry/metric-table.js";
-
-const code = (text = ""): string => text && `\`${text}\``;
-
-function table(headings: readonly string[], rows: readonly (readonly string[])[]): string {
-  const line = (cells: readonly string[]): string =>
-    `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
-  return [headings, headings.map(() => "---"), ...rows].map(line).join("");
-}
+import { code, table } from "./markdown.js";
+import { cliPage } from "./reference-cli.js";
 
 const generatedFrom = (source: string): string => `<!-- Written by \`npm run reference\` from ${source}. -->`;
 
@@ -26,8 +24,54 @@ const metricRows = Object.entries<MetricDefinition>(metricTable).map(([name, { t
   help,
 ]);
 
+const refusalRows = Object.entries(refusals).map(([name, { meaning, retryable, remote }]) => [
+  code(name),
+  meaning,
+  retryable ? "yes" : "no",
+  code(remote),
+]);
+
+const issueRows = Object.entries(issues).map(([name, meaning]) => [code(name), meaning]);
+
+const commentText = (comment = ""): string => comment.replace(/\s*\/\/\s*/g, " ").trim();
+
+/** The files are as `buf format` leaves them, so each service and method starts a line, below its comment. */
+function servicesIn(file: string): string[] {
+  const text = readFileSync(packagePath("proto/onceward/v1", file), "utf8");
+  return [...text.matchAll(/((?:^\/\/.*\n)*)^service (\w+) \{\n([^]*?)^\}/gm)].map(([, about, name, body = ""]) => {
+    const rows = [...body.matchAll(/((?:^ *\/\/.*\n)*)^ *rpc (\w+)(.*)/gm)].map(([, comment, method, types]) => [
+      code(method) + (types?.includes("stream ") ? " (stream)" : ""),
+      commentText(comment),
+    ]);
+    const messages = `Messages: [${file}](../../proto/onceward/v1/${file}).`;
+    return `## ${name}\n\n${commentText(about)} ${messages}\n\n${table(["Method", "What it does"], rows)}`;
+  });
+}
+
+const services = readdirSync(packagePath("proto/onceward/v1")).sort().flatMap(servicesIn);
+
 /** The pages that tables in the code determine, by path. */
 export const referencePages = {
+  "docs/reference/cli.md": `${generatedFrom("cli/program.ts")}\n${cliPage}`,
+  "docs/reference/refusals.md": `${generatedFrom("core/invocation/refusals.ts and core/catalogue/issues.ts")}
+# Refusals
+
+A refusal means that this attempt started nothing. A local caller gets the precise code, which documents prefix with
+\`package-capability/\`. A partner gets only the last column, and an \`unavailable\` never says whether to retry. The
+operator sees the precise cause with \`onceward refusals\`.
+
+${table(["Code", "Meaning", "Can the same request succeed later?", "A partner sees"], refusalRows)}
+## The gateway
+
+A [gateway](../gateway.md) decision or receipt carries these issues.
+
+${table(["Issue", "Meaning"], issueRows)}`,
+  "docs/reference/rpc.md": `${generatedFrom("proto/onceward/v1")}
+# RPC
+
+All services are in the package \`onceward.v1\`. [The protocol](../protocol.md) covers ports, tokens and documents.
+
+${services.join("\n")}`,
   "docs/reference/configuration.md": `${generatedFrom("platform/config.ts")}
 # Configuration
 

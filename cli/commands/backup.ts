@@ -5,6 +5,7 @@ import type { Definition } from "../command.js";
 import { Failure } from "../failure.js";
 import { homePath } from "../home.js";
 import { option } from "../options.js";
+import { showProgress } from "../terminal.js";
 
 function outsideHome(name: string): string {
   const file = resolve(name);
@@ -20,6 +21,7 @@ export const backup: Definition = {
   async run(_, name) {
     const file = outsideHome(name);
     if (existsSync(file)) throw new Failure("usage", `${name} exists: choose another name, or remove it first`);
+    showProgress("Saving the home…");
     const manifest = await writeBackup(file);
     const saved = manifest.hasDatabase
       ? `Saved the keys and the database in ${file}.`
@@ -34,6 +36,7 @@ export const restore: Definition<{ readonly replace?: true }> = {
   example: "onceward restore /media/safe/monday.tar.gz",
   options: [option("--replace", "Move what the home holds into a folder of its own first")],
   async run({ replace = false }, name) {
+    showProgress("Restoring the home…");
     const restored = await restoreBackup(outsideHome(name), replace);
     const { hasDatabase, takenAt, replaced } = restored;
     const lines = [

@@ -4,7 +4,7 @@ import { version } from "../../platform/version.js";
 import { DoctorService, type ExamineResponse } from "../../wire/gen/onceward/v1/doctor_pb.js";
 import { expiryOf } from "../../wire/rpc/certificate.js";
 import { adminCommand } from "../admin.js";
-import type { Line } from "../terminal.js";
+import { showProgress, type Line } from "../terminal.js";
 
 const examineMsMax = 60_000;
 const tones = { ok: "green", warning: "yellow", failure: "red" } as const;
@@ -42,6 +42,7 @@ export const doctor = adminCommand(
     example: "onceward doctor",
   },
   async ({ connection, location }) => {
+    showProgress("Asking every replica and provider…");
     const askedAtMs = Date.now();
     const answer = await connection.stub(DoctorService).examine({}, { timeoutMs: examineMsMax });
     const findings = [...answer.findings, ...judgeThisMachine(answer, askedAtMs, location.ca)].map(

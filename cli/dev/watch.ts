@@ -3,7 +3,7 @@ import { basename, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { watch, type FSWatcher } from "chokidar";
 import { homePath } from "../home.js";
-import { typesFile } from "../packages/types.js";
+import { isGenerated } from "../packages/types.js";
 import { note } from "../terminal.js";
 import { messageOf } from "../../wire/rpc/error.js";
 
@@ -16,7 +16,7 @@ export const isCode = (path: string): boolean => /\.(?:[cm]?[jt]sx?|py|go|rb|rs|
 const isSource = (path: string): boolean =>
   (isCode(path) || path.endsWith(".json")) &&
   !/\.(?:test\.\w+|onceward\.json|credentials\.json)$/.test(path) &&
-  basename(path) !== typesFile;
+  !isGenerated(path);
 
 /** The source files that change in a package's folder, from now on. */
 export class Changes {
