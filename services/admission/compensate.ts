@@ -34,8 +34,21 @@ interface Undoing {
   readonly operation: string;
 }
 
-/** Its id derives from the call that it undoes, so asking twice runs it once. Only an aborted one is tried anew. */
+/** It counts as work under way, so that a replica which is stopping waits for it. */
 export async function compensate(replica: Replica, request: CompensateRequest): Promise<Compensation> {
+  const { workload } = replica;
+  if (workload.draining.aborted || !workload.enter(caller, 0)) {
+    throw new RpcError("unavailable", "this replica takes no more work: ask again");
+  }
+  try {
+    return await runOnce(replica, request);
+  } finally {
+    workload.leave(caller, 0);
+  }
+}
+
+/** Its id derives from the call that it undoes, so asking twice runs it once. Only an aborted one is tried anew. */
+async function runOnce(replica: Replica, request: CompensateRequest): Promise<Compensation> {
   const key = { caller: request.caller, invocationId: request.invocationId };
   const [original] = (await replica.journal.getRecords({ keys: [key] })).records;
   await replica.authority.catchUp();

@@ -38,4 +38,29 @@ describe("a replica that is draining", () => {
     assert.equal(gist(await answer), "completed");
     await closing;
   });
+
+  it("waits for a compensation that it has started", async () => {
+    const host = await TestHost.start({ drainMs: "50s" });
+    let release: ((output: object) => void) | undefined;
+    const effects = { seat: { class: "compensatable", compensation: "cancel" } };
+    const book = {
+      execute: () => Promise.reject(new Error("cut short")),
+      compensate: { cancel: () => new Promise((resolve) => (release = resolve)) },
+    };
+    const partner = await host.partner(await host.install({ book: { effects } }, { book }), "book");
+    assert.equal(gist(await partner.invoke(partner.request({}, { id: "lost" }))), "unknown");
+    host.clockOffsetMs += 91_000;
+    const { key } = (await host.operator.inspect("lost"))!;
+    const undoing = host.operator.submit({ kind: "compensate", call: key, reason: "undo it" });
+    await until("the provider has the compensation", () => release !== undefined);
+
+    const closing = host.close();
+    try {
+      await until("the replica is busy", async () => gist(await host.caller().invoke(partner.request())) === "busy");
+    } finally {
+      release!({});
+    }
+    assert.equal((await undoing).calls[0]!.state, "compensated");
+    await closing;
+  });
 });
