@@ -20,6 +20,7 @@ describe("backup, restore and recover at the command line", function () {
     await home.ok("package activate greet --yes");
     await home.ok("passport issue greet --to acme");
     await home.ok("use approve greet --to billing");
+    await home.ok("tenant enrol globex shop");
     await greet(0, `${asAcme} --id early`);
     await home.ok("backup monday.tar.gz");
   });
@@ -69,12 +70,9 @@ describe("backup, restore and recover at the command line", function () {
     await home.mend(await home.exits(3, `invoke greet --input - ${asBilling}`, '{"name":"Ada"}'), "--yes");
     await greet(3, asBilling);
     await home.ok("use cancel billing --yes");
-    assert.deepEqual((await home.ok("operator reissue --yes --json")).json, {
-      uses: 0,
-      passports: 1,
-      staff: 0,
-      files: [],
-    });
+    const review = await home.ok("operator reissue --yes --json");
+    assert.match(review.stderr, /Package: greet[^]*Tenant: tenant:globex[^]*stopped retrying/);
+    assert.deepEqual(review.json, { uses: 0, passports: 1, staff: 0, files: [] });
     await greet(3, asBilling);
     await home.ok(`status early ${asAcme}`);
     await greet(0, asAcme);
