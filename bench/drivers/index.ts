@@ -1,11 +1,12 @@
 // These load the compiled product, as a user's program would.
+import http2 from "node:http2";
 import type { DidKey } from "../../dist/core/identity/did-key.js";
 import { parsePem } from "../../dist/core/identity/signature.js";
 import { connect, connectGateway, type CallResult, type StatusResult } from "../../dist/sdk/client/index.js";
 import { toolNameOf } from "../../dist/core/mcp/names.js";
 import { credentialSource } from "../../dist/wire/credential.js";
-import { AdmissionService } from "../../dist/wire/gen/onceward/v1/admission_pb.js";
-import { dial } from "../../dist/wire/rpc/dial.js";
+import { AdmissionService, type InvokeResponse } from "../../dist/wire/gen/onceward/v1/admission_pb.js";
+import { grpcMethod } from "../../dist/wire/rpc/grpc-method.js";
 import { poster, type HttpReply } from "../lib/http.js";
 import type { Payment, Receipt } from "../lib/workload.js";
 import type { Door, Driver, GatewayDoor, OncewardDoor } from "./door.js";
@@ -128,11 +129,27 @@ function requestMaker({ passport }: OncewardDoor) {
   });
 }
 
+/** On bare HTTP/2, as the peers are loaded on bare HTTP/1.1: a gRPC library would cost the generator more than the host. */
 function grpcDriver(door: OncewardDoor): Driver {
-  const admission = dial({ address: door.grpcUrl, ...callerOf(door) }).stub(AdmissionService);
-  return resending(requestMaker(door), async (request) =>
-    JSON.parse(outputOf((await admission.invoke(request)).answer)),
-  );
+  const { identity, peer } = callerOf(door);
+  const [session, credential] = [http2.connect(door.grpcUrl), credentialSource(identity, peer)];
+  const { path, requestSerialize, responseDeserialize } = grpcMethod(AdmissionService.method.invoke);
+  const fixed = { ":method": "POST", ":path": path, "content-type": "application/grpc", te: "trailers" };
+  return resending(requestMaker(door), async (request) => {
+    const message = requestSerialize(request);
+    const frame = Buffer.concat([Buffer.alloc(5), message]);
+    frame.writeUInt32BE(message.length, 1);
+    const stream = session.request({ ...fixed, authorization: `Bearer ${(await credential()).token}` });
+    const chunks: Buffer[] = [];
+    await new Promise((resolve, reject) =>
+      stream
+        .on("data", (chunk: Buffer) => chunks.push(chunk))
+        .on("end", resolve)
+        .on("error", reject)
+        .end(frame),
+    );
+    return JSON.parse(outputOf((responseDeserialize(Buffer.concat(chunks).subarray(5)) as InvokeResponse).answer));
+  });
 }
 
 function connectDriver(door: OncewardDoor): Driver {

@@ -11,7 +11,7 @@ import { makeInput } from "../lib/workload.js";
 
 const revocationsPerSecond = 50;
 /** Ten times what a replica takes from one caller. */
-const floodInFlight = 40_960;
+const floodInFlight = 20_480;
 
 /** What revocations, a slow provider and a flooding caller cost everyone else. */
 export const pressure: Suite = (bench) =>
