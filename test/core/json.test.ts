@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
+import canonicalize from "canonicalize";
 import fc from "fast-check";
 import { canonicalText, digestOf, isDigest } from "../../core/json/canonical.js";
 import { parseCanonical, parseJson } from "../../core/json/parse.js";
@@ -80,6 +81,40 @@ describe("strict JSON", () => {
       assert.deepEqual(parseCanonical(text), { ok: true, value: { value: JSON.parse(text), text: canonical } });
     });
   }
+
+  it("writes what a library made for RFC 8785 writes, and refuses what it refuses", () => {
+    const unit = fc.constantFrom(
+      "\\",
+      "ud800",
+      "\ud83d",
+      "\ude00",
+      "\u0000",
+      '"',
+      "9",
+      "10",
+      "é",
+      "\uffff",
+      "__proto__",
+      "toJSON",
+    );
+    const number = fc.constantFrom(Number.NaN, Infinity, -0, 1e21, 1e-7);
+    const outcome = (write, value) => {
+      try {
+        return write(value);
+      } catch {
+        return "refused";
+      }
+    };
+    const values = fc.oneof(
+      fc.jsonValue({ stringUnit: unit }),
+      fc.jsonValue({ stringUnit: "binary" }),
+      fc.array(number),
+    );
+    fc.assert(
+      fc.property(values, (value) => assert.equal(outcome(canonicalText, value), outcome(canonicalize, value))),
+      runs,
+    );
+  });
 
   it("gives one canonical text for a value, however it is spelt", () => {
     const agrees = fc.property(fc.jsonValue({ stringUnit: "binary" }), (value) => {
