@@ -9,6 +9,8 @@ export interface InvokeRequest {
   readonly deadline: string;
   /** JSON text. */
   readonly input: string;
+  /** A record that differs only in its times counts as this request's own. */
+  readonly adoptRecordedTimes?: boolean;
   /** A W3C trace context. It is no part of the fingerprint. */
   readonly traceparent?: string | undefined;
 }

@@ -4,7 +4,7 @@ import type { Denial, Requester } from "../../core/authority/grant.js";
 import { planCall, readInput, screenRequest, type Input } from "../../core/invocation/admission.js";
 import type { InvokeAnswer, RecordedAnswer } from "../../core/invocation/answer.js";
 import { decideReplay } from "../../core/invocation/replay.js";
-import type { InvokeRequest } from "../../core/invocation/request.js";
+import { fingerprint, type InvokeRequest } from "../../core/invocation/request.js";
 import { fail, ok, type Result } from "../../core/result.js";
 import { ClaimSchema } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { callAttributes, contextOf, inSpan, SpanKind, type Tracer } from "../../wire/tracing.js";
@@ -135,7 +135,9 @@ async function tryOnce(replica: Replica, admission: Admission): Promise<Try<Reco
   admission.unanswered ||= claim.resent;
   if (finding === "behind") return { behind: basis.position };
 
-  const decision = decideReplay(finding, requestDigest, terms.ok ? undefined : terms.error);
+  const adopts = request.adoptRecordedTimes && typeof finding === "object" && input.ok;
+  const ownDigest = adopts ? fingerprint(request.target, finding, input.value.text) : requestDigest;
+  const decision = decideReplay(finding, ownDigest, terms.ok ? undefined : terms.error);
   switch (decision.kind) {
     case "answer":
       return ok(decision.answer);

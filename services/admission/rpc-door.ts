@@ -33,10 +33,19 @@ export function rpcDoor(replica: Replica): Endpoint<typeof AdmissionService> {
   const report = (error: unknown): void => replica.log.warn({ err: error }, "a call got no answer");
 
   function answerCall(requester: Requester, target: Target, call: StreamCall): Promise<StreamAnswer> {
-    const { tag, invocationId, issuedAt, deadline, input, requestDigest, waitMs, traceparent } = call;
+    const { tag, invocationId, issuedAt, deadline, input, requestDigest, waitMs, traceparent, adoptRecordedTimes } =
+      call;
     const answering: Promise<StatusAnswer> = requestDigest
       ? status(replica, requester, { target, invocationId, requestDigest, waitMs })
-      : invoke(replica, requester, { target, invocationId, issuedAt, deadline, input, traceparent });
+      : invoke(replica, requester, {
+          target,
+          invocationId,
+          issuedAt,
+          deadline,
+          input,
+          traceparent,
+          adoptRecordedTimes,
+        });
     return answering.then(
       (answer) => create(StreamAnswerSchema, { tag, answer: encodeAnswer(answer) }),
       (error: unknown) => create(StreamAnswerSchema, { tag, error: toRpcError(error, report).message }),

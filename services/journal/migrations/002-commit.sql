@@ -200,7 +200,7 @@ BEGIN
           ELSE 'no-slot' END AS verdict,
         r.request_digest AS "requestDigest", r.activation, r.recovery, r.operation, r.attempt, r.state, r.cause,
         r.issued_at AS "issuedAt", r.deadline, r.output_digest AS "outputDigest",
-        CASE WHEN r.request_digest = c.digest AND r.due_at_ms > now_ms THEN r.output END AS output,
+        CASE WHEN r.due_at_ms > now_ms THEN r.output END AS output,
         -- Nearly always the one asked for, which saves a look-up.
         CASE WHEN r.request_digest = c.digest AND c.issued_at_ms > 0 THEN k_name[b_capability[c.basis]]
           ELSE (SELECT capability_id FROM journal.capabilities WHERE id = r.capability) END AS "capabilityId"

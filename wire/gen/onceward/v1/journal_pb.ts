@@ -105,8 +105,6 @@ export type Claim = Message<"onceward.v1.Claim"> & {
   invocationId: string;
 
   /**
-   * A record's output is returned only if its fingerprint is this one.
-   *
    * @generated from field: string request_digest = 3;
    */
   requestDigest: string;
