@@ -110,7 +110,7 @@ export const settings = {
   evidenceRetentionMs: preset("30d", duration("1m", "3660d", "How long the gateway's decisions and receipts stay.")),
   evidenceBudgetBytes: preset("4GiB", size("1KiB", "16384GiB", "Room for them. The earliest are dropped first.")),
   approvalWebhook: url(["http", "https"], "Where the gateway posts a notice of each request that waits for a person."),
-  callsInFlightMax: preset("8192", count("1", "1000000", "How many requests an admission replica works on at once.")),
+  callsInFlightMax: preset("4096", count("1", "1000000", "How many requests an admission replica works on at once.")),
   leaseMs: preset("4s", duration("200ms", "10m", "How long a silent admission replica keeps its started calls.")),
   drainMs: preset("60s", duration("0s", "2h", "How long a replica that is stopping waits for its started calls.")),
   otlpEndpoint: url(["http", "https"], "The OTLP/HTTP collector that traces go to. Without it nothing is traced."),

@@ -61,7 +61,7 @@ export function decideRequest(
 
   const input = checkPayload(action.value, request);
   if (!input.ok) return input;
-  return ok({ ...entitled.value, ticket: ticketOf(entitled.value, request, input.value), input: input.value });
+  return ok({ ticket: ticketOf(entitled.value, request, input.value), input: input.value, ...entitled.value });
 }
 
 function wrongMembers(given: JsonObject): Objection | undefined {
@@ -87,7 +87,6 @@ export function checkPayload(
 }
 
 const ticketOf = (entitled: Entitlement, request: ExecutionRequest, input: string): Ticket => ({
-  ...bindingsOf(entitled.catalogue, entitled.action),
   activationDigest: entitled.authorization.digest,
   policyId: entitled.policy.policyId,
   policyVersion: entitled.policy.version,
@@ -98,6 +97,8 @@ const ticketOf = (entitled: Entitlement, request: ExecutionRequest, input: strin
   requestDigest: hexOfText(input),
   evidenceSink: request.evidenceSink,
   request: request.request,
+  // Node 20 is many times slower to add members after a spread than before one.
+  ...bindingsOf(entitled.catalogue, entitled.action),
 });
 
 const echoLengthMax = 512;
@@ -137,5 +138,5 @@ export function decisionOf(given: Json, verdict: Result<Pick<Allowed, "ticket">,
     ticket: verdict.ok ? verdict.value.ticket : null,
     issues: verdict.ok ? [] : verdict.error.issues,
   } as const;
-  return { ...body, decisionDigest: hexOf(body) };
+  return { decisionDigest: hexOf(body), ...body };
 }

@@ -1,6 +1,6 @@
 import { lazyChecker } from "../documents/checker.js";
 import type { DidKey } from "../identity/did-key.js";
-import { signBytes, verifyBytes, type KeyPair } from "../identity/signature.js";
+import { signBytesAside, verifyBytes, type KeyPair } from "../identity/signature.js";
 import type { Json } from "../json/value.js";
 import { hexOf } from "./digest.js";
 import type { Decision, Receipt } from "./documents.js";
@@ -28,13 +28,13 @@ const signedBytes = ({ host, tenant, workload, requestId, issuedAtMs }: Addressi
     `onceward/gateway-envelope.v1\0${JSON.stringify([host, tenant, workload, requestId, issuedAtMs, digest])}`,
   );
 
-export function seal<Document extends Decision | Receipt>(
+export async function seal<Document extends Decision | Receipt>(
   key: KeyPair,
   to: Addressing,
   document: Document,
-): Envelope<Document> {
+): Promise<Envelope<Document>> {
   const digest = document.stage === "GATEWAY" ? document.decisionDigest : document.receiptDigest;
-  return { ...to, document, signature: signBytes(key, signedBytes(to, digest)) };
+  return { document, signature: await signBytesAside(key, signedBytes(to, digest)), ...to };
 }
 
 const text = { type: "string" };

@@ -39,7 +39,7 @@ function receipt(echoes: Echoes, outcome: Receipt["outcome"], issues: readonly I
     ...effects[outcome],
     issues,
   } as const;
-  return { ...body, receiptDigest: hexOf(body) };
+  return { receiptDigest: hexOf(body), ...body };
 }
 
 export const deniedReceipt = (echoes: Echoes, issues: readonly Issue[]): Receipt => receipt(echoes, "DENY", issues);

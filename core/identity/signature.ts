@@ -48,6 +48,14 @@ export function parsePem(pem: string): Result<KeyPair> {
 export const signBytes = (key: KeyPair, bytes: Uint8Array): string =>
   sign(null, bytes, key.privateKey).toString("base64url");
 
+/** As `signBytes`, on another thread: for a path that signs with every answer. */
+export const signBytesAside = (key: KeyPair, bytes: Uint8Array): Promise<string> =>
+  new Promise((resolve, reject) =>
+    sign(null, bytes, key.privateKey, (error, signature) =>
+      error ? reject(error) : resolve(signature.toString("base64url")),
+    ),
+  );
+
 /** Accepts one spelling of each signature: no padding, and no spare bits set. */
 export function verifyBytes(signer: DidKey, bytes: Uint8Array, signature: string): boolean {
   if (!/^[A-Za-z0-9_-]{85}[AQgw]$/.test(signature)) return false;

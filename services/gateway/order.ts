@@ -120,7 +120,7 @@ export class Order implements Steps {
       quota: limits?.quota && tenantActionKey(ticket.tenant, ticket.actionId),
       quotaCalls: limits?.quota?.calls,
       quotaPeriodMs: limits?.quota?.periodMs,
-      echoes: JSON.stringify({ ...echoesOf(ticket), workload: held.workload } satisfies Marked),
+      echoes: JSON.stringify({ workload: held.workload, ...echoesOf(ticket) } satisfies Marked),
     };
     const takenUntilMs = isThrowaway ? 0 : Date.parse(authorization.expiresAt);
     const call = create(ActionCallSchema, {

@@ -49,7 +49,7 @@ async function kept(
   const user = decision?.ticket ? (given as unknown as ExecutionRequest).userIdentity : undefined;
   const entry = { atMs: now(), tenant, workload, user, requestId };
   await Promise.all([
-    (decision ?? receipt) && store.keep({ ...entry, decision, receipt }),
+    (decision ?? receipt) && store.keep({ decision, receipt, ...entry }),
     earlier && store.keep({ ...entry, receipt: earlier }),
   ]);
   const last = receipt ?? decision;

@@ -30,15 +30,19 @@ const stranger = "this key is not that of a tenant's workload, or is no longer";
 const refusal = (words: string, retryable = false): GatewayAnswer =>
   create(GatewayAnswerSchema, { refusal: words, retryable });
 
-function encode({ key, host, now }: Gateway, { tenant, workload }: WorkloadCredential, answer: Answer): GatewayAnswer {
+async function encode(
+  { key, host, now }: Gateway,
+  { tenant, workload }: WorkloadCredential,
+  answer: Answer,
+): Promise<GatewayAnswer> {
   const { requestId, decision, receipt, earlier, inFlight, approval, objection } = answer;
-  const sealed = (document: Decision | Receipt | undefined): string | undefined =>
-    document && JSON.stringify(seal(key, { host, tenant, workload, requestId, issuedAtMs: now() }, document));
+  const sealed = async (document: Decision | Receipt | undefined): Promise<string | undefined> =>
+    document && JSON.stringify(await seal(key, { host, tenant, workload, requestId, issuedAtMs: now() }, document));
   // An allowed decision whose request has gone on to the broker is not signed: nobody needs its ticket.
-  const envelope = approval ? undefined : sealed(receipt ?? decision);
+  const envelope = approval ? undefined : await sealed(receipt ?? decision);
   return create(GatewayAnswerSchema, {
     envelope,
-    earlier: sealed(earlier),
+    earlier: earlier && (await sealed(earlier)),
     inFlight,
     approval,
     detail: objection?.detail,

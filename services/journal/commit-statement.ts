@@ -27,6 +27,13 @@ export const commitStatement: Statement = {
   text: `SELECT journal.commit_batch(${commitParameters.join()}) AS result`,
 };
 
+/**
+ * Postgres reads a JSON array in braces as an array of its own, and the driver's escaping costs several times more.
+ * Not for text with control characters, whose escapes differ: identifiers, digests, times and canonical JSON have none.
+ */
+export const column = <T>(items: readonly T[], cell: (item: T) => string | number | null): string =>
+  `{${JSON.stringify(items.map(cell)).slice(1, -1)}}`;
+
 /** The arguments of `journal.commit_batch`, in its order, up to those about the replica. */
 export function commitArguments({ claims, transitions }: Batch, limits: JournalLimits, nowMs: number): unknown[] {
   const table = new SharedTable<Basis>();
@@ -65,23 +72,23 @@ export function commitArguments({ claims, transitions }: Batch, limits: JournalL
     bases.map((basis) => basis.concurrencyMax),
     bases.map((basis) => basis.owner || null),
     bases.map((basis) => basis.operation || null),
-    claimBases,
-    claims.map(({ claim }) => claim.invocationId),
-    claims.map(({ claim }) => claim.requestDigest),
-    claims.map(({ claim }) => claim.attempt),
-    claims.map(({ claim }) => claim.issuedAt),
-    claims.map(({ claim }) => claim.deadline),
-    claims.map(({ claim }) => claim.issuedAtMs),
-    claims.map(({ claim }) => claim.deadlineMs),
-    claims.map(({ claim }) => claim.protectedUntilMs),
-    claims.map(({ claim }) => claim.keptInput || null),
+    column(claimBases, Number),
+    column(claims, ({ claim }) => claim.invocationId),
+    column(claims, ({ claim }) => claim.requestDigest),
+    column(claims, ({ claim }) => claim.attempt),
+    column(claims, ({ claim }) => claim.issuedAt),
+    column(claims, ({ claim }) => claim.deadline),
+    column(claims, ({ claim }) => claim.issuedAtMs),
+    column(claims, ({ claim }) => claim.deadlineMs),
+    column(claims, ({ claim }) => claim.protectedUntilMs),
+    column(claims, ({ claim }) => claim.keptInput || null),
     claims.flatMap(({ claim }, at) => (claim.resent ? [at + 1] : [])),
-    transitionBases,
-    transitions.map(({ transition }) => transition.invocationId),
-    transitions.map(({ transition }) => transition.attempt),
-    transitionMoves,
-    transitions.map(({ transition }) => retained(transition.output)),
-    transitions.map(({ transition }) => transition.outputDigest || null),
+    column(transitionBases, Number),
+    column(transitions, ({ transition }) => transition.invocationId),
+    column(transitions, ({ transition }) => transition.attempt),
+    column(transitionMoves, Number),
+    column(transitions, ({ transition }) => retained(transition.output)),
+    column(transitions, ({ transition }) => transition.outputDigest || null),
     transitions.map(({ transition }) => (transition.note ? toNote(transition.note) : null)),
     rows.map(({ event }) => event),
     rows.map(({ started }) => started?.state ?? null),

@@ -111,8 +111,8 @@ export function createGroupCommit(
   }
 
   const sizeOf = (batch: Batch): number => batch.claims.length + batch.transitions.length;
-  // One lane: batches for one capability take turns at its row anyway, and the wait is what fills the next batch.
-  const submit = batched({ lanes: 1, itemsMax: 16, sizeMax: 512, sizeOf }, commitTogether);
+  // Two lanes, so that the next batch is already at the capability's row when this one commits.
+  const submit = batched({ lanes: 2, itemsMax: 16, sizeMax: 512, sizeOf }, commitTogether);
   return (request) => submit(toBatch(request));
 }
 

@@ -1,6 +1,6 @@
 import type { Statement } from "../../platform/database/database.js";
 import { Verdict } from "../../wire/gen/onceward/v1/journal_pb.js";
-import { attemptsParameter, commitParameters, type Batch } from "./commit-statement.js";
+import { attemptsParameter, commitParameters, type Batch, column } from "./commit-statement.js";
 
 const [claim, caller, id, token, approval, quota, calls, periodMs, echoes] = Array.from(
   { length: 9 },
@@ -24,15 +24,15 @@ export function markArguments({ claims }: Batch): unknown[] {
     mark ? [{ number: at + 1, basis, invocationId, mark }] : [],
   );
   return [
-    marks.map(({ number }) => number),
-    marks.map(({ basis }) => basis.caller),
-    marks.map(({ invocationId }) => invocationId),
-    marks.map(({ mark }) => mark.reservation),
-    marks.map(({ mark }) => mark.approval),
-    marks.map(({ mark }) => mark.quota),
-    marks.map(({ mark }) => mark.quotaCalls),
-    marks.map(({ mark }) => mark.quotaPeriodMs),
-    marks.map(({ mark }) => mark.echoes),
+    column(marks, ({ number }) => number),
+    column(marks, ({ basis }) => basis.caller),
+    column(marks, ({ invocationId }) => invocationId),
+    column(marks, ({ mark }) => mark.reservation),
+    column(marks, ({ mark }) => mark.approval),
+    column(marks, ({ mark }) => mark.quota),
+    column(marks, ({ mark }) => mark.quotaCalls),
+    column(marks, ({ mark }) => mark.quotaPeriodMs),
+    column(marks, ({ mark }) => mark.echoes),
   ];
 }
 
