@@ -99,15 +99,16 @@ describe("the example providers", function () {
   it("shows a second dispatch with the ledger off, and never calls such a refund abandoned", async () => {
     const { start, host, summary, sample, rowsOf } = await refunds();
     const { child, exited } = await start({ REFUNDS_LEDGER: "off" });
-    const request = requestFor(summary, "refund", sample);
+    const [request, startedAtMs] = [requestFor(summary, "refund", sample), Date.now()];
+    const told = async () => [await host.fence(request, startedAtMs), (await host.reconcile(request)).state];
     await host.execute(request);
     await host.execute(request);
     assert.equal(await rowsOf(sample.order), 2);
-    assert.deepEqual([await host.fence(request), (await host.reconcile(request)).state], [false, "not-found"]);
+    assert.deepEqual(await told(), [false, "not-found"]);
 
     child.kill("SIGTERM");
     await exited;
     await start();
-    assert.deepEqual([await host.fence(request), (await host.reconcile(request)).state], [false, "not-found"]);
+    assert.deepEqual(await told(), [false, "not-found"]);
   });
 });
