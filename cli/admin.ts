@@ -67,13 +67,15 @@ export async function withAdmin<T>(keyName: string, work: (admin: Admin) => Prom
   try {
     return await work(admin);
   } catch (error) {
-    if (!(error instanceof NoAnswerError)) throw error;
-    const kind = failureKindOf(error);
-    const message = kind === "unsettled" ? `${noAnswerFrom(admin.location, error)} Is it running?` : error.message;
-    throw new Failure(kind, message);
+    throw error instanceof NoAnswerError ? explainNoAnswer(admin, error) : error;
   } finally {
     admin.connection.close();
   }
+}
+
+export function explainNoAnswer({ location }: Admin, error: NoAnswerError): Failure {
+  const kind = failureKindOf(error);
+  return new Failure(kind, kind === "unsettled" ? `${noAnswerFrom(location, error)} Is it running?` : error.message);
 }
 
 const noAnswerFrom = ({ address, lifecycleAddress = address }: HostLocation, error: Error): string =>
@@ -112,12 +114,18 @@ export const asOption = option("--as <key>", "The key to sign with: its name in 
   .default("operator")
   .env("ONCEWARD_KEY");
 
+export interface AdminCommand<Flags> extends Definition<Flags & AdminFlags> {
+  /** Does the command's work over a link that is already open, as the console does. */
+  readonly perform: (admin: Admin, flags: Flags & Partial<AdminFlags>, ...args: string[]) => Promise<Report | void>;
+}
+
 /** A command that talks to lifecycle. */
 export const adminCommand = <Flags = object>(
   { options = [], ...about }: Omit<Definition, "run">,
-  run: (admin: Admin, flags: Flags & AdminFlags, ...args: string[]) => Promise<Report | void>,
-): Definition<Flags & AdminFlags> => ({
+  run: AdminCommand<Flags>["perform"],
+): AdminCommand<Flags> => ({
   ...about,
+  perform: run,
   options: [...options, asOption],
   run: (flags, ...args) => withAdmin(flags.as, (admin) => run(admin, flags, ...args)),
 });

@@ -4,7 +4,7 @@ import { parsePem, type KeyPair } from "../core/identity/signature.js";
 import { connect, readCredentials, type Client, type Credentials, type Refused } from "../sdk/client/index.js";
 import { Failure, must } from "./failure.js";
 import { causeOf, readJson } from "./files.js";
-import { readKey, readLocation } from "./home.js";
+import { readKey, readLocation, type HostLocation } from "./home.js";
 import { option } from "./options.js";
 
 export interface CallerFlags {
@@ -31,12 +31,14 @@ export interface Caller {
 }
 
 export async function asCaller<T>(flags: CallerFlags, work: (caller: Caller) => Promise<T>): Promise<T> {
-  const caller = flags.credentials ? await fromFile(flags.credentials, flags.as) : operator(flags.as);
+  const caller = flags.credentials
+    ? await fromFile(flags.credentials, flags.as)
+    : operatorAt(readLocation(), readKey(flags.as ?? "operator"));
   return work(caller).finally(() => caller.client.close());
 }
 
-function operator(keyName = "operator"): Caller {
-  const credentials = { ...readLocation(), key: readKey(keyName) };
+export function operatorAt(location: HostLocation, key: KeyPair): Caller {
+  const credentials = { ...location, key };
   return { client: connect(credentials), credentials, name: "operator", audience: "local" };
 }
 

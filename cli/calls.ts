@@ -17,6 +17,8 @@ import { timeText } from "./terminal.js";
 /** A call as the commands show it. */
 export interface CallView extends CallRef {
   readonly id: string;
+  readonly sequence: number;
+  readonly tookMs: number | undefined;
   readonly callerName: string;
   readonly capability: string;
   readonly capabilityId: string;
@@ -55,7 +57,7 @@ export const plainMessage = (message: object): unknown =>
 /** Newest first. `id` is the caller's own, or an invocation id. */
 export async function findCalls(
   admin: Admin,
-  flags: CallFlags & { readonly retired?: true },
+  flags: CallFlags & { readonly retired?: true; readonly beforeSequence?: number },
   id: string | undefined,
   limit: number,
 ): Promise<CallView[]> {
@@ -64,6 +66,7 @@ export async function findCalls(
     state: flags.state,
     queued: flags.queued,
     retired: flags.retired,
+    beforeSequence: flags.beforeSequence,
     capabilityIds: capability ? [capability.capabilityId] : [],
   };
   const ids = id === undefined ? [""] : [toInvocationId(id), ...(isInvocationId(id) ? [id] : [])];
@@ -103,7 +106,7 @@ async function readCalls(
     const page = await inspectionOf(admin).listCalls({
       ...filter,
       limit: wanted,
-      beforeSequence: calls.at(-1)?.sequence,
+      beforeSequence: calls.at(-1)?.sequence ?? filter.beforeSequence,
     });
     calls.push(...page.calls);
     if (page.calls.length < wanted || calls.length >= limit) return calls;
@@ -117,6 +120,7 @@ async function callerKeys(admin: Admin, name: string): Promise<Set<string>> {
   const keys = new Set([
     ...uses.map(({ id }) => `binding ${id}`),
     ...[...holders, ...(name.startsWith("did:key:") ? [name] : [])].map((holder) => `node node:${holder}`),
+    ...(name.startsWith("tenant:") ? [`binding ${name}`] : []),
     ...(/^(?:node|component|binding) /.test(name) ? [name] : []),
   ]);
   if (keys.size === 0) throw new Failure("usage", `no partner or service goes by ${name}`, "onceward passport list");
@@ -134,10 +138,13 @@ export async function callerName(admin: Admin, caller: string): Promise<string> 
 
 export const plainId = (invocationId: string): string => invocationId.replace(/^package-invocation:(?!_)/, "");
 
-function viewOf({ record, queued, attempts, nextAttemptAtMs, startedAtMs }: CallSummary, callerName: string): CallView {
+function viewOf(call: CallSummary, callerName: string): CallView {
+  const { record, sequence, queued, attempts, nextAttemptAtMs, startedAtMs, settledAtMs } = call;
   const { caller, invocationId, capabilityId, state, cause, recovery, keptInput } = record as CallRecord;
   return {
     id: plainId(invocationId),
+    sequence,
+    tookMs: settledAtMs ? settledAtMs - startedAtMs : undefined,
     invocationId,
     caller: caller as CallRef["caller"],
     callerName,

@@ -50,6 +50,7 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
     mcp: ["Connect agents, and pin existing MCP servers", async () => (await import("./commands/mcp.js")).group],
   },
   "Operate:": {
+    console: ["Open the web console", async () => (await import("./commands/console.js")).webConsole],
     health: ["Show what needs attention", async () => (await import("./commands/health.js")).health],
     doctor: ["Check a deployment", async () => (await import("./commands/doctor.js")).doctor],
     calls: ["Find calls, and resolve unknown ones", async () => (await import("./commands/calls.js")).group],

@@ -7,7 +7,7 @@ import { timeOption, yesOption } from "../options.js";
 import { confirm, table } from "../terminal.js";
 import { backdatingMs } from "./policy.js";
 
-const grant = adminCommand<{ readonly for: number }>(
+export const grant = adminCommand<{ readonly for: number }>(
   {
     usage: "grant <tenant> <actions...>",
     about: "As a maintainer, let a tenant call these actions, exactly as the catalogue has them now.",

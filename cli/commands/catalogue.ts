@@ -20,7 +20,7 @@ import { confirm, jsonLines, shellWord, table } from "../terminal.js";
 
 const shipped = syntheticCatalogue as unknown as Json;
 
-async function admitAct(admin: Admin, act: ActBody<"admit-catalogue">, flags: AdminFlags): Promise<Report> {
+async function admitAct(admin: Admin, act: ActBody<"admit-catalogue">, flags: Partial<AdminFlags>): Promise<Report> {
   const { authorizations } = await viewCatalogue(admin);
   if (authorizations > 0)
     await confirm(`A change of catalogue ends all ${authorizations} authorizations. Go on?`, flags);

@@ -1,6 +1,7 @@
 import { messageOf } from "../../wire/rpc/error.js";
 import { withAdmin } from "../admin.js";
 import { show, type Definition } from "../command.js";
+import { withConsole } from "../console/server.js";
 import { readyBanner } from "../dev/banner.js";
 import { Providers } from "../dev/providers.js";
 import { Served } from "../dev/served.js";
@@ -31,8 +32,10 @@ export const dev: Definition<HostFlags & Pick<PlanFlags, "origin" | "secretHeade
       await withAdmin("operator", async (admin) => {
         const served = new Served(admin, folder, { origin: flags.origin, secretHeader: flags.secretHeader }, providers);
         const built = await served.start(stop);
-        show(readyBanner(running, built.source, built.summary), flags.json);
-        await Promise.all([untilStopped(stop), changes && keepReloading(served, changes, stop, flags.json)]);
+        await withConsole(admin, 0, async (link) => {
+          show(readyBanner(running, built.source, built.summary, link), flags.json);
+          await Promise.all([untilStopped(stop), changes && keepReloading(served, changes, stop, flags.json)]);
+        });
       });
     } catch (error) {
       if (!stop.aborted) throw error;

@@ -1,11 +1,10 @@
+import { isNearlyFull } from "../../core/invocation/capacity.js";
 import type { CapabilityHealth } from "../../wire/gen/onceward/v1/inspection_pb.js";
 import { adminCommand } from "../admin.js";
 import { callerName, inspectionOf, plainId, plainMessage } from "../calls.js";
 import { listGrants, shortName } from "../grants.js";
 import { limitOption, option } from "../options.js";
 import { fields, table, timeText, type Line } from "../terminal.js";
-
-const fullShare = 0.9;
 
 const mebibytes = (bytes: number): string => `${Math.ceil(bytes / 2 ** 20).toLocaleString("en")} MiB`;
 
@@ -32,7 +31,6 @@ export const health = adminCommand(
     const report = await inspectionOf(admin).getHealth({});
     const { records, recordsMax, recordBytes, recordBytesMax, resultBytes, resultBytesMax, capabilities } = report;
     const warning = "The journal is nearly full, and will then answer busy. Raise --records-max or --record-budget.";
-    const isFull = records >= fullShare * recordsMax || recordBytes >= fullShare * recordBytesMax;
     const closed = (await admin.lifecycle.getHost({})).history?.closed;
     const lines: Line[] = [
       ...(closed ? [{ tone: "red", text: `No call is served: ${closed}. Run: onceward recover` } as const] : []),
@@ -41,13 +39,24 @@ export const health = adminCommand(
         "Their size": `${mebibytes(recordBytes)} of ${mebibytes(recordBytesMax)}`,
         Results: `${mebibytes(resultBytes)} of ${mebibytes(resultBytesMax)}`,
       }),
-      ...(isFull ? [{ tone: "yellow", text: warning } as const] : []),
+      ...(isNearlyFull(report) ? [{ tone: "yellow", text: warning } as const] : []),
       "",
       ...healthTable(capabilities),
     ];
     return { json: { ...(plainMessage(report) as object), closed: closed || undefined }, lines };
   },
 );
+
+export interface RefusalView {
+  readonly at: string;
+  readonly caller: string;
+  readonly callerName: string;
+  readonly capability: string;
+  readonly id: string;
+  readonly code: string;
+  readonly detail: string;
+  readonly count: number;
+}
 
 export const refusals = adminCommand<{ readonly caller?: string; readonly limit: number }>(
   {
@@ -67,7 +76,7 @@ export const refusals = adminCommand<{ readonly caller?: string; readonly limit:
       limit,
     });
     const names = new Map<string, string>([[admin.key.did, "you"]]);
-    const json = [];
+    const json: RefusalView[] = [];
     for (const { atMs, caller, capabilityId, invocationId, code, detail, count } of found.refusals) {
       if (!names.has(caller)) {
         const asPeer = await callerName(admin, `node node:${caller}`);

@@ -1,8 +1,8 @@
 import { buffer } from "node:stream/consumers";
 import { parseJson } from "../../core/json/parse.js";
 import { timeOrderedId } from "../../sdk/client/client.js";
-import { JsonText, type Handle, type StatusResult } from "../../sdk/client/index.js";
-import { asCaller, callerOptions, reachHostMs, type CallerFlags } from "../caller.js";
+import { JsonText, type CallResult, type Handle, type StatusResult } from "../../sdk/client/index.js";
+import { asCaller, callerOptions, reachHostMs, type Caller, type CallerFlags } from "../caller.js";
 import type { Definition } from "../command.js";
 import { Failure, must } from "../failure.js";
 import { causeOf, decodeText, readText } from "../files.js";
@@ -38,22 +38,31 @@ export const invoke: Definition<InvokeFlags> = {
     if (id === "") throw new Failure("usage", "--id is empty");
     const input = await readInput(flags.input);
     return asCaller(flags, async (caller) => {
-      const { client } = caller;
-      const described = await client.describe(name, { timeoutMs: reachHostMs });
-      if (!described.ok) return reportResult(described.error, caller, { ...flags, id });
       showProgress(`Calling ${name}, with the id ${id}…`);
-      const result = await client.call(name, input, {
-        id,
-        waitMs: flags.wait,
-        timeoutMs: flags.timeout,
-        onPrepared: (handle) => storeHandle(caller.name, handle),
-      });
-      // A repeat is answered under the first request's digest, which this home may never have seen.
-      if (result.outcome !== "refused") keep(caller.name, result.handle);
+      const result = await callAs(caller, name, input, { id, waitMs: flags.wait, timeoutMs: flags.timeout });
       return reportResult(result, caller, { ...flags, id });
     });
   },
 };
+
+/** Makes a call, and stores what `status` will need before it is sent. */
+export async function callAs(
+  caller: Caller,
+  name: string,
+  input: JsonText,
+  options: { readonly id: string; readonly waitMs: number; readonly timeoutMs?: number | undefined },
+): Promise<CallResult> {
+  const { client } = caller;
+  const described = await client.describe(name, { timeoutMs: reachHostMs });
+  if (!described.ok) return described.error;
+  const result = await client.call(name, input, {
+    ...options,
+    onPrepared: (handle) => storeHandle(caller.name, handle),
+  });
+  // A repeat is answered under the first request's digest, which this home may never have seen.
+  if (result.outcome !== "refused") keep(caller.name, result.handle);
+  return result;
+}
 
 function keep(caller: string, handle: Handle): void {
   if (storedHandles(caller, handle.id)[0]?.requestDigest !== handle.requestDigest) storeHandle(caller, handle);

@@ -17,7 +17,9 @@ interface SetFlags {
   readonly approvalFor: number;
 }
 
-function parseQuota(text: string): Result<Limits["quota"]> {
+export const approvalLifeMs = 3_600_000;
+
+export function parseQuota(text: string): Result<Limits["quota"]> {
   const [, calls, period = ""] = /^(\d+)\/(.+)$/.exec(text) ?? [];
   const periodMs = duration("1s", "366d", "").parse(period);
   return periodMs.ok ? ok({ calls: Number(calls), periodMs: periodMs.value }) : fail("Write it as 100/1h.");
@@ -47,7 +49,7 @@ function describeLimits({ constraints, quota, approval }: Limits): string {
   ].join("; ");
 }
 
-const set = adminCommand<SetFlags>(
+export const set = adminCommand<SetFlags>(
   {
     usage: "set <tenant> <action>",
     about:
@@ -59,7 +61,10 @@ const set = adminCommand<SetFlags>(
       parsedOption("--calls <n/time>", "Start at most this many calls in any such period", parseQuota),
       option("--approval", "Every call waits for a person").conflicts("approvalUnless"),
       listOption("--approval-unless <rule>", "A call waits for a person unless it fits all of these"),
-      timeOption("--approval-for <time>", "How long a request waits for an answer, and an answer lasts", "1h"),
+      timeOption("--approval-for <time>", "How long a request waits for an answer, and an answer lasts").default(
+        approvalLifeMs,
+        "1h",
+      ),
     ],
   },
   async (admin, flags, tenantName, name) => {

@@ -9,6 +9,9 @@ import { confirm, table } from "../terminal.js";
 const keyOf = async (admin: Admin, id: string): Promise<DidKey | undefined> =>
   (await viewCatalogue(admin)).maintainers.find((maintainer) => maintainer.id === id)?.key;
 
+/** Its name in the home. A dot would make that a path. */
+export const keyNameOf = (name: string): string => name.replaceAll(".", "-");
+
 const trust = adminCommand<{ readonly key?: DidKey }>(
   {
     usage: "trust <name>",
@@ -25,8 +28,7 @@ const trust = adminCommand<{ readonly key?: DidKey }>(
     const id = idOf("maintainer", given);
     const name = nameOf(id);
     const known = flags.key ?? (await keyOf(admin, id));
-    // A dot would make the key's name a path.
-    const keyName = name.replaceAll(".", "-");
+    const keyName = keyNameOf(name);
     const key = known ?? ensureKey(keyName).did;
     const position = await admin.submit({ kind: "trust-maintainer", key, id });
     const where = known ? [] : [`Their key is ${keyPath(keyName)}. They sign with it by adding --as ${keyName}.`];

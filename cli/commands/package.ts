@@ -5,11 +5,12 @@ import type { Preview } from "../../core/authority/preview.js";
 import type { PackageView } from "../../core/authority/view.js";
 import { manifestFile } from "../../core/package/build.js";
 import { adminCommand, allPages, applied, type Admin } from "../admin.js";
+import type { Report } from "../command.js";
 import { Failure } from "../failure.js";
 import { listOption, option, timeOption, yesOption } from "../options.js";
 import { describePackage, describePlan, titleOf } from "../packages/describe.js";
 import { importPackage, loadPackage, storedPackagePath } from "../packages/import.js";
-import { checkPreview, draftPlan, httpOptions, type PlanFlags } from "../packages/plan.js";
+import { checkPreview, draftPlan, httpOptions, type Plan, type PlanFlags } from "../packages/plan.js";
 import { hasFile, placeProviders, providerFilePath } from "../packages/providers.js";
 import { confirm, note, shellWord, table } from "../terminal.js";
 import { build, init } from "./package-author.js";
@@ -48,30 +49,34 @@ const activate = adminCommand<PlanFlags>(
     ],
   },
   async (admin, flags, source) => {
-    const { preview, placements } = await draftPlan(admin, await revisionOf(admin, source), flags);
-    await review(preview, flags);
-    const position = await placeProviders(admin, placements, () => admin.submit(preview.act));
-    const file = storedPackagePath(preview.package);
-    const providers = placements.map((placement) => ({
-      component: placement.componentId,
-      address: placement.binding.address,
-      credentials: hasFile(placement) ? providerFilePath(placement.componentId) : undefined,
-    }));
-    const howToRun = providers.flatMap(({ component, credentials }) =>
-      credentials && existsSync(file)
-        ? [
-            `Run the provider ${component} with:`,
-            `  ONCEWARD_PROVIDER_CREDENTIALS=${shellWord(credentials)}`,
-            `  ONCEWARD_PACKAGE=${shellWord(file)}`,
-          ]
-        : [],
-    );
-    return {
-      json: { position, package: file, providers, preview },
-      lines: [`${titleOf(preview.package)} is active.`, ...howToRun],
-    };
+    const plan = await draftPlan(admin, await revisionOf(admin, source), flags);
+    await review(plan.preview, flags);
+    return signPlan(admin, plan);
   },
 );
+
+export async function signPlan(admin: Admin, { preview, placements }: Plan): Promise<Report> {
+  const position = await placeProviders(admin, placements, () => admin.submit(preview.act));
+  const file = storedPackagePath(preview.package);
+  const providers = placements.map((placement) => ({
+    component: placement.componentId,
+    address: placement.binding.address,
+    credentials: hasFile(placement) ? providerFilePath(placement.componentId) : undefined,
+  }));
+  const howToRun = providers.flatMap(({ component, credentials }) =>
+    credentials && existsSync(file)
+      ? [
+          `Run the provider ${component} with:`,
+          `  ONCEWARD_PROVIDER_CREDENTIALS=${shellWord(credentials)}`,
+          `  ONCEWARD_PACKAGE=${shellWord(file)}`,
+        ]
+      : [],
+  );
+  return {
+    json: { position, package: file, providers, preview },
+    lines: [`${titleOf(preview.package)} is active.`, ...howToRun],
+  };
+}
 
 /** A bare name is an imported package's, unless a package's source is in a folder of that name. */
 async function revisionOf(admin: Admin, source: string): Promise<string> {

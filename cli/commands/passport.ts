@@ -15,7 +15,7 @@ import {
 import { option, timeOption, yesOption } from "../options.js";
 import { confirm, timeText } from "../terminal.js";
 
-const issue = adminCommand<GranteeFlags & { readonly to: string; readonly for: number }>(
+export const issue = adminCommand<GranteeFlags & { readonly to: string; readonly for: number }>(
   {
     usage: "issue <capability>",
     about: "Let a partner call a capability, and write the credentials file that they need.",

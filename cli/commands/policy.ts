@@ -8,7 +8,7 @@ import { confirm, table } from "../terminal.js";
 /** The host's clock may be behind this one. */
 export const backdatingMs = 60_000;
 
-const set = adminCommand<{ readonly maintainer: string[]; readonly action?: string[]; readonly for: number }>(
+export const set = adminCommand<{ readonly maintainer: string[]; readonly action?: string[]; readonly for: number }>(
   {
     usage: "set <tenant>",
     about: "Bind a tenant's policy: which maintainers may authorize which actions. It activates nothing by itself.",

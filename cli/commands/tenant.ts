@@ -6,7 +6,7 @@ import { describeFile, granteeOf, granteeOptions, grantTo, type GranteeFlags } f
 import { timeOption, yesOption } from "../options.js";
 import { confirm, table, timeText } from "../terminal.js";
 
-const enrol = adminCommand<GranteeFlags & { readonly for?: number }>(
+export const enrol = adminCommand<GranteeFlags & { readonly for?: number }>(
   {
     usage: "enrol <tenant> <workload>",
     about:

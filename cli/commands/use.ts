@@ -30,7 +30,7 @@ interface ApproveFlags extends GranteeFlags {
 
 const forOption = timeOption("--for <time>", "How long it lasts from now", "30d");
 
-const approve = adminCommand<ApproveFlags>(
+export const approve = adminCommand<ApproveFlags>(
   {
     usage: "approve <capability>",
     about: "Let yourself, the gateway or an in-house service call a capability. A service gets a credentials file.",

@@ -25,6 +25,7 @@ export function readyBanner(
   { host, httpUrl, grpcUrl }: RunningHost,
   { folder, manifest }: Source,
   summary: PackageSummary,
+  consoleUrl: string,
 ): Report {
   const [name] = Object.keys(manifest.capabilities);
   const sample = join(folder, "input.json");
@@ -33,10 +34,10 @@ export function readyBanner(
     : [];
   const commands = [...calls, `capabilities ${name}`].map((words) => `${program()} ${words}`);
   return {
-    json: { state: "ready", host, httpUrl, grpcUrl, package: summary.name, commands },
+    json: { state: "ready", host, httpUrl, grpcUrl, consoleUrl, package: summary.name, commands },
     lines: [
       { tone: "green", text: `${summary.name} is ready.` },
-      ...fields({ HTTP: httpUrl, gRPC: grpcUrl, Home: homePath() }),
+      ...fields({ HTTP: httpUrl, gRPC: grpcUrl, Console: consoleUrl, Home: homePath() }),
       "",
       `Paste these in another terminal, in this folder.${calls.length > 0 ? " Repeat the call: it runs only once." : ""}`,
       ...commands.map((command) => `  ${command}`),

@@ -59,3 +59,12 @@ export function viewPackage(snapshot: Snapshot, installed: InstalledPackage, now
     diagnostic: cause && diagnosticOf(snapshot, cause, { installed, refs: [installed.key] }),
   };
 }
+
+/** The other active packages that may call this one. */
+export function callersOf(snapshot: Snapshot, view: PackageView): PackageKey[] {
+  const provided = new Set(view.package.capabilities.map(({ id }) => id));
+  return [...snapshot.packages.values()]
+    .filter(({ key, active }) => active && key !== view.key)
+    .filter(({ latest }) => latest?.edges.some(({ capabilityId }) => provided.has(capabilityId)))
+    .map(({ key }) => key);
+}

@@ -12,6 +12,7 @@ import {
 import type { CallRecordSchema, RefusalRecord } from "../../wire/gen/onceward/v1/journal_pb.js";
 import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError } from "../../wire/rpc/error.js";
+import { readActivity } from "./activity.js";
 import type { JournalLimits } from "./commit-statement.js";
 
 type Summary = MessageInitShape<typeof CallSummarySchema>;
@@ -99,9 +100,17 @@ export function createInspection(database: Database, limits: JournalLimits): End
   const readers = ["lifecycle", "reconciler"] as const;
   return {
     service: InspectionService,
-    access: { listCalls: readers, getTimeline: readers, getHealth: readers, listRefusals: readers },
+    access: {
+      listCalls: readers,
+      getTimeline: readers,
+      getHealth: readers,
+      listRefusals: readers,
+      getActivity: readers,
+    },
     handlers: {
       listCalls: async (filter) => ({ calls: await listCalls(database, filter) }),
+
+      getActivity: (request) => readActivity(database, request),
 
       async getTimeline({ key }) {
         if (!key?.caller || !key.invocationId) throw new RpcError("invalid-argument", "the call's key is missing");

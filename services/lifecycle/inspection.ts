@@ -21,12 +21,19 @@ export function guardedInspection(
     };
   return {
     service: InspectionService,
-    access: { listCalls: "any-key", getTimeline: "any-key", getHealth: "any-key", listRefusals: "any-key" },
+    access: {
+      listCalls: "any-key",
+      getTimeline: "any-key",
+      getHealth: "any-key",
+      listRefusals: "any-key",
+      getActivity: "any-key",
+    },
     handlers: {
       listCalls: guarded(journal.listCalls),
       getTimeline: guarded(journal.getTimeline),
       getHealth: guarded(journal.getHealth),
       listRefusals: guarded(journal.listRefusals),
+      getActivity: guarded(journal.getActivity),
     },
   };
 }

@@ -4,7 +4,7 @@ import { planActivation, planRollback } from "../../core/authority/preview.js";
 import { readChoices } from "../../core/authority/read-act.js";
 import { packageKeyOf, type PassportRecord, type Snapshot, type Use } from "../../core/authority/snapshot.js";
 import { isOrphaned, passportState, useState, type GrantState } from "../../core/authority/standing.js";
-import { viewPackage, type PackageView } from "../../core/authority/view.js";
+import { callersOf, viewPackage, type PackageView } from "../../core/authority/view.js";
 import type { Result } from "../../core/result.js";
 import type { GrantFilter, LifecycleService, Page } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import type { Handlers } from "../../wire/rpc/endpoint.js";
@@ -29,9 +29,10 @@ export function viewHandlers(authority: AuthorityLog, now: () => number, clockSk
       packages: cut([...snapshot.packages.values()], page).map((one) => packageInfo(viewPackage(snapshot, one, now()))),
       total: snapshot.packages.size,
     })),
-    viewPackage: viewing(({ name }, snapshot) => ({
-      view: JSON.stringify(viewPackage(snapshot, must(resolvePackage(snapshot, name)), now())),
-    })),
+    viewPackage: viewing(({ name }, snapshot) => {
+      const view = viewPackage(snapshot, must(resolvePackage(snapshot, name)), now());
+      return { view: JSON.stringify(view), dependents: callersOf(snapshot, view) };
+    }),
     findCapability: viewing(({ name }, snapshot) => {
       const { capability, activation } = must(resolveForOperator(snapshot, name));
       const { id: capabilityId, contract, componentId, scope } = capability;

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { classify } from "../../core/authority/callers.js";
 import { checkModuleReport, dependenciesOf, invocationMayUse } from "../../core/authority/graph.js";
 import { packageKeyOf } from "../../core/authority/snapshot.js";
+import { callersOf, viewPackage } from "../../core/authority/view.js";
 import type { DidKey } from "../../core/identity/did-key.js";
 import { accepted, assertRejected, Authority, capabilityOf, requesterOf } from "../support/authority.js";
 import { newDid } from "../support/founders.js";
@@ -40,6 +41,15 @@ describe("reach", () => {
 });
 
 describe("components as callers", () => {
+  it("show as the dependents of what they may call, while their package is active", () => {
+    const { host, shop, desk } = twoPackages();
+    const dependents = (summary) =>
+      callersOf(host.snapshot, viewPackage(host.snapshot, host.snapshot.packages.get(packageKeyOf(summary))!, 0));
+    assert.deepEqual([dependents(shop), dependents(desk)], [[packageKeyOf(desk)], []]);
+    host.must({ kind: "deactivate", package: packageKeyOf(desk) });
+    assert.deepEqual(dependents(shop), []);
+  });
+
   it("need an edge to call another package, and a current activation", () => {
     const { host, shop, desk, refund, help } = twoPackages();
     assert.equal(host.verdict(host.componentKey(desk), refund), "granted");

@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file onceward/v1/inspection.proto.
  */
 export const file_onceward_v1_inspection: GenFile = /*@__PURE__*/
-  fileDesc("ChxvbmNld2FyZC92MS9pbnNwZWN0aW9uLnByb3RvEgtvbmNld2FyZC52MSKpAQoQTGlzdENhbGxzUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIWCg5jYXBhYmlsaXR5X2lkcxgCIAMoCRIOCgZjYWxsZXIYAyABKAkSFQoNaW52b2NhdGlvbl9pZBgEIAEoCRIOCgZxdWV1ZWQYBSABKAgSFwoPYmVmb3JlX3NlcXVlbmNlGAYgASgBEg0KBWxpbWl0GAcgASgNEg8KB3JldGlyZWQYCCABKAgi6QEKC0NhbGxTdW1tYXJ5EicKBnJlY29yZBgBIAEoCzIXLm9uY2V3YXJkLnYxLkNhbGxSZWNvcmQSEAoIc2VxdWVuY2UYAiABKAESFQoNc3RhcnRlZF9hdF9tcxgDIAEoARIVCg1zZXR0bGVkX2F0X21zGAQgASgBEhoKEnByb3RlY3RlZF91bnRpbF9tcxgFIAEoARIQCghhdHRlbXB0cxgGIAEoDRIaChJuZXh0X2F0dGVtcHRfYXRfbXMYByABKAESDgoGcXVldWVkGAggASgIEhcKD3Jlc3VsdF9yZXRhaW5lZBgJIAEoCCI8ChFMaXN0Q2FsbHNSZXNwb25zZRInCgVjYWxscxgBIAMoCzIYLm9uY2V3YXJkLnYxLkNhbGxTdW1tYXJ5IjcKEkdldFRpbWVsaW5lUmVxdWVzdBIhCgNrZXkYASABKAsyFC5vbmNld2FyZC52MS5DYWxsS2V5IjoKDVRpbWVsaW5lRXZlbnQSDQoFYXRfbXMYASABKAESDAoEa2luZBgCIAEoCRIMCgRub3RlGAMgASgJImkKE0dldFRpbWVsaW5lUmVzcG9uc2USJgoEY2FsbBgBIAEoCzIYLm9uY2V3YXJkLnYxLkNhbGxTdW1tYXJ5EioKBmV2ZW50cxgCIAMoCzIaLm9uY2V3YXJkLnYxLlRpbWVsaW5lRXZlbnQiEgoQR2V0SGVhbHRoUmVxdWVzdCKjAQoQQ2FwYWJpbGl0eUhlYWx0aBIVCg1jYXBhYmlsaXR5X2lkGAEgASgJEg8KB3N0YXJ0ZWQYAiABKA0SDwoHdW5rbm93bhgDIAEoDRIOCgZxdWV1ZWQYBCABKA0SHAoUb2xkZXN0X3Vua25vd25fYXRfbXMYBSABKAESEAoIZGVncmFkZWQYBiABKAkSFgoOZGVncmFkZWRfYXRfbXMYByABKAEizgEKEUdldEhlYWx0aFJlc3BvbnNlEg8KB3JlY29yZHMYASABKAESEwoLcmVjb3Jkc19tYXgYAiABKAESFAoMcmVjb3JkX2J5dGVzGAMgASgBEhgKEHJlY29yZF9ieXRlc19tYXgYBCABKAESFAoMcmVzdWx0X2J5dGVzGAUgASgBEhgKEHJlc3VsdF9ieXRlc19tYXgYBiABKAESMwoMY2FwYWJpbGl0aWVzGAcgAygLMh0ub25jZXdhcmQudjEuQ2FwYWJpbGl0eUhlYWx0aCI0ChNMaXN0UmVmdXNhbHNSZXF1ZXN0Eg4KBmNhbGxlchgBIAEoCRINCgVsaW1pdBgCIAEoDSJEChRMaXN0UmVmdXNhbHNSZXNwb25zZRIsCghyZWZ1c2FscxgBIAMoCzIaLm9uY2V3YXJkLnYxLlJlZnVzYWxSZWNvcmQy0gIKEUluc3BlY3Rpb25TZXJ2aWNlEkoKCUxpc3RDYWxscxIdLm9uY2V3YXJkLnYxLkxpc3RDYWxsc1JlcXVlc3QaHi5vbmNld2FyZC52MS5MaXN0Q2FsbHNSZXNwb25zZRJQCgtHZXRUaW1lbGluZRIfLm9uY2V3YXJkLnYxLkdldFRpbWVsaW5lUmVxdWVzdBogLm9uY2V3YXJkLnYxLkdldFRpbWVsaW5lUmVzcG9uc2USSgoJR2V0SGVhbHRoEh0ub25jZXdhcmQudjEuR2V0SGVhbHRoUmVxdWVzdBoeLm9uY2V3YXJkLnYxLkdldEhlYWx0aFJlc3BvbnNlElMKDExpc3RSZWZ1c2FscxIgLm9uY2V3YXJkLnYxLkxpc3RSZWZ1c2Fsc1JlcXVlc3QaIS5vbmNld2FyZC52MS5MaXN0UmVmdXNhbHNSZXNwb25zZWIGcHJvdG8z", [file_onceward_v1_journal]);
+  fileDesc("ChxvbmNld2FyZC92MS9pbnNwZWN0aW9uLnByb3RvEgtvbmNld2FyZC52MSKpAQoQTGlzdENhbGxzUmVxdWVzdBINCgVzdGF0ZRgBIAEoCRIWCg5jYXBhYmlsaXR5X2lkcxgCIAMoCRIOCgZjYWxsZXIYAyABKAkSFQoNaW52b2NhdGlvbl9pZBgEIAEoCRIOCgZxdWV1ZWQYBSABKAgSFwoPYmVmb3JlX3NlcXVlbmNlGAYgASgBEg0KBWxpbWl0GAcgASgNEg8KB3JldGlyZWQYCCABKAgi6QEKC0NhbGxTdW1tYXJ5EicKBnJlY29yZBgBIAEoCzIXLm9uY2V3YXJkLnYxLkNhbGxSZWNvcmQSEAoIc2VxdWVuY2UYAiABKAESFQoNc3RhcnRlZF9hdF9tcxgDIAEoARIVCg1zZXR0bGVkX2F0X21zGAQgASgBEhoKEnByb3RlY3RlZF91bnRpbF9tcxgFIAEoARIQCghhdHRlbXB0cxgGIAEoDRIaChJuZXh0X2F0dGVtcHRfYXRfbXMYByABKAESDgoGcXVldWVkGAggASgIEhcKD3Jlc3VsdF9yZXRhaW5lZBgJIAEoCCI8ChFMaXN0Q2FsbHNSZXNwb25zZRInCgVjYWxscxgBIAMoCzIYLm9uY2V3YXJkLnYxLkNhbGxTdW1tYXJ5IjcKEkdldFRpbWVsaW5lUmVxdWVzdBIhCgNrZXkYASABKAsyFC5vbmNld2FyZC52MS5DYWxsS2V5IjoKDVRpbWVsaW5lRXZlbnQSDQoFYXRfbXMYASABKAESDAoEa2luZBgCIAEoCRIMCgRub3RlGAMgASgJImkKE0dldFRpbWVsaW5lUmVzcG9uc2USJgoEY2FsbBgBIAEoCzIYLm9uY2V3YXJkLnYxLkNhbGxTdW1tYXJ5EioKBmV2ZW50cxgCIAMoCzIaLm9uY2V3YXJkLnYxLlRpbWVsaW5lRXZlbnQiEgoQR2V0SGVhbHRoUmVxdWVzdCKjAQoQQ2FwYWJpbGl0eUhlYWx0aBIVCg1jYXBhYmlsaXR5X2lkGAEgASgJEg8KB3N0YXJ0ZWQYAiABKA0SDwoHdW5rbm93bhgDIAEoDRIOCgZxdWV1ZWQYBCABKA0SHAoUb2xkZXN0X3Vua25vd25fYXRfbXMYBSABKAESEAoIZGVncmFkZWQYBiABKAkSFgoOZGVncmFkZWRfYXRfbXMYByABKAEizgEKEUdldEhlYWx0aFJlc3BvbnNlEg8KB3JlY29yZHMYASABKAESEwoLcmVjb3Jkc19tYXgYAiABKAESFAoMcmVjb3JkX2J5dGVzGAMgASgBEhgKEHJlY29yZF9ieXRlc19tYXgYBCABKAESFAoMcmVzdWx0X2J5dGVzGAUgASgBEhgKEHJlc3VsdF9ieXRlc19tYXgYBiABKAESMwoMY2FwYWJpbGl0aWVzGAcgAygLMh0ub25jZXdhcmQudjEuQ2FwYWJpbGl0eUhlYWx0aCI0ChNMaXN0UmVmdXNhbHNSZXF1ZXN0Eg4KBmNhbGxlchgBIAEoCRINCgVsaW1pdBgCIAEoDSJEChRMaXN0UmVmdXNhbHNSZXNwb25zZRIsCghyZWZ1c2FscxgBIAMoCzIaLm9uY2V3YXJkLnYxLlJlZnVzYWxSZWNvcmQiRQoSR2V0QWN0aXZpdHlSZXF1ZXN0Eg8KB2Zyb21fbXMYASABKAESDwoHc3Bhbl9tcxgCIAEoDRINCgVzcGFucxgDIAEoDSKZAQoMQWN0aXZpdHlTcGFuEg8KB2Zyb21fbXMYASABKAESEQoJY29tcGxldGVkGAIgASgBEg4KBnVuZG9uZRgDIAEoARIPCgd1bmtub3duGAQgASgBEhYKCW1lZGlhbl9tcxgFIAEoAUgAiAEBEhMKBnA5OV9tcxgGIAEoAUgBiAEBQgwKCl9tZWRpYW5fbXNCCQoHX3A5OV9tcyJPChNHZXRBY3Rpdml0eVJlc3BvbnNlEigKBXNwYW5zGAEgAygLMhkub25jZXdhcmQudjEuQWN0aXZpdHlTcGFuEg4KBnN0cmlkZRgCIAEoATKkAwoRSW5zcGVjdGlvblNlcnZpY2USSgoJTGlzdENhbGxzEh0ub25jZXdhcmQudjEuTGlzdENhbGxzUmVxdWVzdBoeLm9uY2V3YXJkLnYxLkxpc3RDYWxsc1Jlc3BvbnNlElAKC0dldFRpbWVsaW5lEh8ub25jZXdhcmQudjEuR2V0VGltZWxpbmVSZXF1ZXN0GiAub25jZXdhcmQudjEuR2V0VGltZWxpbmVSZXNwb25zZRJKCglHZXRIZWFsdGgSHS5vbmNld2FyZC52MS5HZXRIZWFsdGhSZXF1ZXN0Gh4ub25jZXdhcmQudjEuR2V0SGVhbHRoUmVzcG9uc2USUwoMTGlzdFJlZnVzYWxzEiAub25jZXdhcmQudjEuTGlzdFJlZnVzYWxzUmVxdWVzdBohLm9uY2V3YXJkLnYxLkxpc3RSZWZ1c2Fsc1Jlc3BvbnNlElAKC0dldEFjdGl2aXR5Eh8ub25jZXdhcmQudjEuR2V0QWN0aXZpdHlSZXF1ZXN0GiAub25jZXdhcmQudjEuR2V0QWN0aXZpdHlSZXNwb25zZWIGcHJvdG8z", [file_onceward_v1_journal]);
 
 /**
  * A filter. An empty field matches everything.
@@ -405,6 +405,111 @@ export const ListRefusalsResponseSchema: GenMessage<ListRefusalsResponse> = /*@_
   messageDesc(file_onceward_v1_inspection, 10);
 
 /**
+ * Consecutive spans of time.
+ *
+ * @generated from message onceward.v1.GetActivityRequest
+ */
+export type GetActivityRequest = Message<"onceward.v1.GetActivityRequest"> & {
+  /**
+   * @generated from field: double from_ms = 1;
+   */
+  fromMs: number;
+
+  /**
+   * @generated from field: uint32 span_ms = 2;
+   */
+  spanMs: number;
+
+  /**
+   * From 1 to 120.
+   *
+   * @generated from field: uint32 spans = 3;
+   */
+  spans: number;
+};
+
+/**
+ * Describes the message onceward.v1.GetActivityRequest.
+ * Use `create(GetActivityRequestSchema)` to create a new message.
+ */
+export const GetActivityRequestSchema: GenMessage<GetActivityRequest> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_inspection, 11);
+
+/**
+ * The calls that started within one span and are no longer running, by the state that they are in now.
+ *
+ * @generated from message onceward.v1.ActivitySpan
+ */
+export type ActivitySpan = Message<"onceward.v1.ActivitySpan"> & {
+  /**
+   * @generated from field: double from_ms = 1;
+   */
+  fromMs: number;
+
+  /**
+   * @generated from field: double completed = 2;
+   */
+  completed: number;
+
+  /**
+   * Aborted or compensated.
+   *
+   * @generated from field: double undone = 3;
+   */
+  undone: number;
+
+  /**
+   * @generated from field: double unknown = 4;
+   */
+  unknown: number;
+
+  /**
+   * From the start record to the stored outcome, of those that completed and were never unknown. Absent if none did.
+   *
+   * @generated from field: optional double median_ms = 5;
+   */
+  medianMs?: number | undefined;
+
+  /**
+   * @generated from field: optional double p99_ms = 6;
+   */
+  p99Ms?: number | undefined;
+};
+
+/**
+ * Describes the message onceward.v1.ActivitySpan.
+ * Use `create(ActivitySpanSchema)` to create a new message.
+ */
+export const ActivitySpanSchema: GenMessage<ActivitySpan> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_inspection, 12);
+
+/**
+ * Only the spans that have calls, oldest first.
+ *
+ * @generated from message onceward.v1.GetActivityResponse
+ */
+export type GetActivityResponse = Message<"onceward.v1.GetActivityResponse"> & {
+  /**
+   * @generated from field: repeated onceward.v1.ActivitySpan spans = 1;
+   */
+  spans: ActivitySpan[];
+
+  /**
+   * One record in this many was read, and the counts are scaled to match. At 1 they are exact.
+   *
+   * @generated from field: double stride = 2;
+   */
+  stride: number;
+};
+
+/**
+ * Describes the message onceward.v1.GetActivityResponse.
+ * Use `create(GetActivityResponseSchema)` to create a new message.
+ */
+export const GetActivityResponseSchema: GenMessage<GetActivityResponse> = /*@__PURE__*/
+  messageDesc(file_onceward_v1_inspection, 13);
+
+/**
  * The operator's view of the journal. Lifecycle serves it to the operator and to staff with the view right.
  * It shows no output, and no input but the fields that a manifest keeps. Times are milliseconds since 1970.
  *
@@ -450,6 +555,16 @@ export const InspectionService: GenService<{
     methodKind: "unary";
     input: typeof ListRefusalsRequestSchema;
     output: typeof ListRefusalsResponseSchema;
+  },
+  /**
+   * Counts outcomes and latency over time. It reads a few thousand records at most, however many there are.
+   *
+   * @generated from rpc onceward.v1.InspectionService.GetActivity
+   */
+  getActivity: {
+    methodKind: "unary";
+    input: typeof GetActivityRequestSchema;
+    output: typeof GetActivityResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_onceward_v1_inspection, 0);

@@ -1,0 +1,79 @@
+import { existsSync } from "node:fs";
+import type { ServiceImpl } from "@connectrpc/connect";
+import { parseDidKey } from "../../core/identity/did-key.js";
+import type { ConsoleService } from "../../wire/gen/onceward/v1/console_pb.js";
+import { Admin } from "../admin.js";
+import type { Report } from "../command.js";
+import { grant as authorize } from "../commands/authorization.js";
+import { approvalLifeMs, parseQuota, set as setLimits } from "../commands/limits.js";
+import { keyNameOf } from "../commands/maintainer.js";
+import { issue } from "../commands/passport.js";
+import { set as setPolicy } from "../commands/policy.js";
+import { enrol } from "../commands/tenant.js";
+import { approve } from "../commands/use.js";
+import { Failure, must } from "../failure.js";
+import { idOf, nameOf } from "../gateway/tenancy.js";
+import type { GranteeFlags } from "../grantee.js";
+import { homePath, keyPath, readKey } from "../home.js";
+import { shellWord } from "../terminal.js";
+
+type Handlers = Pick<
+  ServiceImpl<typeof ConsoleService>,
+  "grant" | "setPolicy" | "authorize" | "enrolWorkload" | "setLimits"
+>;
+
+export const linesOf = (report: Report | void): { lines: string[] } => ({
+  lines: report ? report.lines.map((line) => (typeof line === "string" ? line : line.text)) : [],
+});
+
+const ownKey = (key: string): GranteeFlags => (key ? { key: must(parseDidKey(key), "their key") } : {});
+
+/** The page chooses the name, and must not choose the folder with it. */
+const fileOf = (name: string): GranteeFlags => ({
+  out: homePath("credentials", `${encodeURIComponent(name)}.credentials.json`),
+});
+
+const some = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
+
+/** Each runs the command of the same purpose. */
+export const grantHandlers = (admin: Admin): Handlers => ({
+  async grant({ passport, capability, to, lifeMs, key, scope }) {
+    const needsFile = passport || (to !== "operator" && to !== "gateway");
+    const flags = { to, for: lifeMs, ...ownKey(key), ...(needsFile && fileOf(to)) };
+    if (passport) return linesOf(await issue.perform(admin, flags, capability));
+    return linesOf(
+      await approve.perform(admin, { ...flags, ...(some(scope) ? { scope } : { anyInput: true }) }, capability),
+    );
+  },
+
+  setPolicy: ({ tenant, maintainers, actions, lifeMs }) =>
+    setPolicy.perform(admin, { maintainer: maintainers, action: actions, for: lifeMs }, tenant).then(linesOf),
+
+  async authorize({ tenant, maintainer, actions, lifeMs }) {
+    const name = nameOf(idOf("maintainer", maintainer));
+    if (!existsSync(keyPath(keyNameOf(name)))) {
+      const command = `onceward authorization grant ${[nameOf(tenant), ...actions].map(shellWord).join(" ")} --as THEIR_KEY`;
+      throw new Failure("refused", `this home does not hold the key of ${name}, who must sign this`, command);
+    }
+    const signer = new Admin(readKey(keyNameOf(name)), admin.location);
+    return authorize
+      .perform(signer, { for: lifeMs }, tenant, ...actions)
+      .then(linesOf)
+      .finally(() => signer.connection.close());
+  },
+
+  async enrolWorkload({ tenant, workload, key, lifeMs }) {
+    const flags = { for: lifeMs, ...ownKey(key), ...fileOf(`${nameOf(tenant)}.${nameOf(workload)}`) };
+    return linesOf(await enrol.perform(admin, flags, tenant, workload));
+  },
+
+  async setLimits({ tenant, action, require, calls, approval, approvalUnless }) {
+    const flags = {
+      require: some(require),
+      calls: calls ? must(parseQuota(calls), "the quota") : undefined,
+      approvalUnless: approval ? approvalUnless : some(approvalUnless),
+      approvalFor: approvalLifeMs,
+    };
+    return linesOf(await setLimits.perform(admin, flags, tenant, action));
+  },
+});

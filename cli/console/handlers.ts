@@ -1,0 +1,130 @@
+import { randomUUID } from "node:crypto";
+import type { ServiceImpl } from "@connectrpc/connect";
+import { LRUCache } from "lru-cache";
+import type { ActBody, ActKind } from "../../core/authority/act.js";
+import { packageKeyOf } from "../../core/authority/snapshot.js";
+import { parseJson } from "../../core/json/parse.js";
+import { verifyPackage } from "../../core/package/verify.js";
+import { JsonText } from "../../sdk/client/index.js";
+import type { ConsoleService } from "../../wire/gen/onceward/v1/console_pb.js";
+import type { Admin } from "../admin.js";
+import { failureOf, operatorAt, reachHostMs, type Caller } from "../caller.js";
+import { findCalls } from "../calls.js";
+import { refusals } from "../commands/health.js";
+import { callAs } from "../commands/invoke.js";
+import { signPlan } from "../commands/package.js";
+import { Failure, must } from "../failure.js";
+import { importPackage } from "../packages/import.js";
+import { draftPlan, type Plan } from "../packages/plan.js";
+import { grantHandlers, linesOf } from "./grants.js";
+
+type Handlers = Omit<ServiceImpl<typeof ConsoleService>, "openSession">;
+
+const draftsMax = 32;
+const callsListedMax = 1000;
+const refusalsListedMax = 200;
+const callWaitMs = 5000;
+
+/** A session ends with the command, so it may not let another key sign: no operator, staff, signer or maintainer. */
+const signable: ReadonlySet<unknown> = new Set<ActKind>([
+  "rollback",
+  "deactivate",
+  "revoke-package",
+  "clear-degraded",
+  "enter-safe-mode",
+  "exit-safe-mode",
+  "renew-use",
+  "stop-use",
+  "cancel-use",
+  "revoke-passport",
+  "resolve",
+  "compensate",
+  "reconcile-again",
+  "admit-catalogue",
+  "rollback-catalogue",
+  "distrust-maintainer",
+  "withdraw-authorizations",
+  "remove-policy",
+  "set-limits",
+  "revoke-workload",
+]);
+
+export const consoleHandlers = (admin: Admin): Handlers => ({
+  ...packageHandlers(admin),
+  ...grantHandlers(admin),
+  ...playgroundHandlers(admin),
+  getSession: () => ({ signer: admin.key.did, address: admin.location.address }),
+
+  async signAct({ body }) {
+    const parsed = parseJson(body);
+    const act = (parsed.ok ? parsed.value : undefined) as ActBody | undefined;
+    if (!act || !signable.has(act.kind)) throw new Failure("usage", "the console does not sign such an act");
+    const { position, calls } = await admin.apply(act);
+    return { position, calls };
+  },
+
+  async findCalls({ id, state, capability, caller, beforeSequence, limit }) {
+    const filter = { state, capability, caller, beforeSequence };
+    const calls = await findCalls(admin, filter, id || undefined, Math.min(limit || 1, callsListedMax));
+    return { calls: JSON.stringify(calls) };
+  },
+
+  async findRefusals({ caller }) {
+    const report = await refusals.perform(admin, { caller, limit: refusalsListedMax });
+    return { refusals: JSON.stringify(report?.json) };
+  },
+});
+
+function packageHandlers(admin: Admin): Pick<Handlers, "importPackage" | "draftActivation" | "signActivation"> {
+  // A draft holds new components' private keys, so it stays here and the page gets only its name.
+  const drafts = new LRUCache<string, Plan>({ max: draftsMax });
+  return {
+    async importPackage({ fileName, text }) {
+      const verified = must(verifyPackage(text), fileName);
+      await importPackage(admin, verified, fileName);
+      return { key: packageKeyOf(verified.summary) };
+    },
+
+    async draftActivation({ revision, addresses, origins, secretHeaders, meshTls, lifeMs }) {
+      const flags = { address: addresses, origin: origins, secretHeader: secretHeaders, meshTls, for: lifeMs };
+      const plan = await draftPlan(admin, revision, flags);
+      const draft = randomUUID();
+      drafts.set(draft, plan);
+      return { draft, preview: JSON.stringify(plan.preview) };
+    },
+
+    async signActivation({ draft }) {
+      const plan = drafts.get(draft);
+      if (!plan) throw new Failure("usage", "this plan is no longer held: review it again");
+      drafts.delete(draft);
+      return linesOf(await signPlan(admin, plan));
+    },
+  };
+}
+
+function playgroundHandlers(admin: Admin): Pick<Handlers, "listCallable" | "describeCallable" | "makeCall"> {
+  // A client remembers contracts, and the page must show the one that is active now.
+  const calling = <T>(work: (caller: Caller) => Promise<T>): Promise<T> => {
+    const caller = operatorAt(admin.location, admin.key);
+    return work(caller).finally(() => caller.client.close());
+  };
+  return {
+    async listCallable() {
+      const listed = await calling(({ client }) => client.list());
+      if (!listed.ok) throw failureOf(listed.error);
+      return { names: listed.value.map(({ name }) => name) };
+    },
+
+    async describeCallable({ name }) {
+      const described = await calling(({ client }) => client.describe(name, { timeoutMs: reachHostMs }));
+      if (!described.ok) throw failureOf(described.error);
+      return { description: JSON.stringify(described.value) };
+    },
+
+    async makeCall({ name, id, input }) {
+      if (id === "") throw new Failure("usage", "the call needs an id");
+      const result = await calling((caller) => callAs(caller, name, new JsonText(input), { id, waitMs: callWaitMs }));
+      return { result: JSON.stringify(result) };
+    },
+  };
+}

@@ -1,0 +1,35 @@
+import type { DescMethodUnary } from "@bufbuild/protobuf";
+import type { ConnectRouter } from "@connectrpc/connect";
+import { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb.js";
+import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import { TenancyService } from "../../wire/gen/onceward/v1/tenancy_pb.js";
+import type { Admin } from "../admin.js";
+
+const { getHost, listPackages, viewPackage, planRollback, listUses, listPassports } = LifecycleService.method;
+const { getTimeline, getHealth, getActivity } = InspectionService.method;
+const { getCatalogue, draftCatalogue, getTenants, listApprovals, settleApproval } = TenancyService.method;
+
+const relayed: readonly DescMethodUnary[] = [
+  getHost,
+  listPackages,
+  viewPackage,
+  planRollback,
+  listUses,
+  listPassports,
+  getTimeline,
+  getHealth,
+  getActivity,
+  getCatalogue,
+  draftCatalogue,
+  getTenants,
+  listApprovals,
+  settleApproval,
+];
+
+/** Passes these of the host's own methods on, under the signer's key. The host judges what that key may do. */
+export function relayToHost(router: ConnectRouter, { connection }: Admin): void {
+  for (const method of relayed) {
+    const ask = connection.stub(method.parent)[method.localName] as unknown as (request: object) => Promise<never>;
+    router.rpc(method, (request) => ask(request));
+  }
+}

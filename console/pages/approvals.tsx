@@ -1,0 +1,129 @@
+import { CircleCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import type { Approval } from "../../wire/gen/onceward/v1/requests_pb.js";
+import { tenancy } from "../api.js";
+import { linkTo, tenantLink, useParameter } from "../links.js";
+import { useApprovals } from "../queries.js";
+import { Act } from "../ui/act.js";
+import { Card, Facts, Page } from "../ui/layout.js";
+import { Empty, Loaded } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+import { Badge, JsonBlock, Mono, Relative, Until } from "../ui/values.js";
+import { bareName, duration, visible } from "../words.js";
+
+const callerOf = ({ tenant, workload }: Approval): string => `${bareName(workload)} of ${bareName(tenant)}`;
+
+const approverOf = ({ answeredBy }: Approval): string => answeredBy.split(" ")[0] ?? "";
+
+export const ApprovalsPage = (): ReactNode => (
+  <Page title="Approvals" about="Requests that wait for a person, and answers that have yet to be used.">
+    <Card>
+      <Loaded query={useApprovals()}>
+        {(approvals) => (
+          <Table
+            rows={approvals.toSorted((a, b) => Number(b.state === "pending") - Number(a.state === "pending"))}
+            keyOf={({ id }) => id}
+            columns={{
+              Request: ({ id, requestId }) => (
+                <Link href={linkTo("/approvals/view", { id })}>
+                  <Mono>{bareName(requestId)}</Mono>
+                </Link>
+              ),
+              State: ({ state }) => <Badge>{state}</Badge>,
+              Action: ({ actionId }) => actionId,
+              Caller: callerOf,
+              "Answered by": approverOf,
+              Expires: ({ expiresAtMs }) => <Relative at={expiresAtMs} />,
+            }}
+            empty={
+              <Empty icon={CircleCheck} title="Nothing waits for approval">
+                A request comes here when its <Link href="/tenants">tenant's limits</Link> ask for a person.
+              </Empty>
+            }
+          />
+        )}
+      </Loaded>
+    </Card>
+  </Page>
+);
+
+export function ApprovalPage(): ReactNode {
+  const id = useParameter("id");
+  const query = useApprovals(id);
+  const approval = query.data?.find((found) => found.id === id);
+  return (
+    <Page
+      title={visible(bareName(approval?.requestId ?? "Request"))}
+      parent={["Approvals", "/approvals"]}
+      status={approval && <Badge>{approval.state}</Badge>}
+      actions={approval && <Answers approval={approval} />}
+    >
+      <Loaded query={query}>
+        {() =>
+          approval ? (
+            <div className="columns">
+              <Card title="Arguments">
+                <div className="padded">
+                  <JsonBlock value={JSON.parse(approval.arguments)} />
+                </div>
+              </Card>
+              <Card title="Request">
+                <Facts
+                  of={{
+                    Action: approval.actionId,
+                    Caller: <Link href={tenantLink(approval.tenant)}>{callerOf(approval)}</Link>,
+                    "Answered by": approverOf(approval),
+                    Expires: <Until at={approval.expiresAtMs} />,
+                  }}
+                />
+              </Card>
+            </div>
+          ) : (
+            <Card>
+              <Empty title="This request no longer waits">It has run, or it has expired.</Empty>
+            </Card>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function Answers({ approval }: { readonly approval: Approval }): ReactNode {
+  const { id, state, actionId, lifeMs } = approval;
+  const [, go] = useLocation();
+  const settle = (approve: boolean, done: string) => async (): Promise<string[]> => {
+    await tenancy.settleApproval({ id, approve });
+    go("/approvals");
+    return [done];
+  };
+  return (
+    <>
+      {state !== "refused" && (
+        <Act
+          label="Refuse"
+          button={{ className: "risky" }}
+          title="Refuse this request?"
+          confirm="Refuse for good"
+          danger
+          run={settle(false, "Refused.")}
+        >
+          <p>{callerOf(approval)} is denied when it sends this request again, and you cannot approve it afterwards.</p>
+        </Act>
+      )}
+      {state === "pending" && (
+        <Act
+          label="Approve"
+          button={{ className: "primary" }}
+          title={`Let ${callerOf(approval)} call ${actionId}?`}
+          confirm="Approve once"
+          run={settle(true, "Approved. It runs when its caller sends it again.")}
+        >
+          <p>It may run once within {duration(lifeMs)}, with exactly these arguments.</p>
+          <JsonBlock value={JSON.parse(approval.arguments)} />
+        </Act>
+      )}
+    </>
+  );
+}

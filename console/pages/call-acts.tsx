@@ -1,0 +1,90 @@
+import type { ReactNode } from "react";
+import type { CallView } from "../../cli/calls.js";
+import type { ActBody, CallRef } from "../../core/authority/act.js";
+import { operatorResolutions, type TerminalState } from "../../core/invocation/outcome.js";
+import type { RecoveryClass } from "../../core/package/effects.js";
+import { sign } from "../api.js";
+import { Act } from "../ui/act.js";
+import { ReasonField } from "../ui/form.js";
+import { plural, visible } from "../words.js";
+
+const findings: Readonly<Record<TerminalState, string>> = {
+  completed: "The effect happened.",
+  aborted: "It did not happen, and never will. The caller may try again under a new id.",
+  compensated: "It happened, and has since been undone.",
+};
+
+/** What an operator can do about unknown calls. */
+export function CallActs({ calls }: { readonly calls: readonly CallView[] }): ReactNode {
+  const refs = calls.map(({ caller, invocationId }): CallRef => ({ caller, invocationId }));
+  const [only, another] = refs;
+  const which = calls.length === 1 ? visible(calls[0]?.id ?? "") : plural(calls.length, "call");
+  const states = (Object.keys(findings) as TerminalState[]).filter((state) =>
+    calls.every(({ recovery }) => operatorResolutions[recovery as RecoveryClass].some((allowed) => allowed === state)),
+  );
+  return (
+    <>
+      <Act
+        label="Reconcile again"
+        button={{ disabled: !only }}
+        title={`Ask the provider about ${which} again?`}
+        confirm="Reconcile"
+        run={(form) =>
+          actOn(calls, { kind: "reconcile-again", calls: refs, reason: form.text("reason") }, "due an attempt")
+        }
+      >
+        <p>This starts a new round of attempts to find evidence. It never repeats the call.</p>
+        <ReasonField />
+      </Act>
+      {only && !another && states.includes("compensated") && (
+        <Act
+          label="Compensate"
+          title={`Undo ${which}?`}
+          confirm="Run the compensation"
+          danger
+          run={(form) => actOn(calls, { kind: "compensate", call: only, reason: form.text("reason") }, "compensated")}
+        >
+          <p>This runs the compensation that its package declares, once, and then records the call as compensated.</p>
+          <ReasonField />
+        </Act>
+      )}
+      <Act
+        label="Resolve"
+        button={{ className: "primary", disabled: !only || states.length === 0 }}
+        title={`Resolve ${which}`}
+        confirm="Record it for good"
+        danger
+        run={(form) => {
+          const state = form.text("state") as TerminalState;
+          return actOn(calls, { kind: "resolve", calls: refs, state, reason: form.text("reason") }, state);
+        }}
+      >
+        <p>This runs nothing. It records what you found, and that can never be changed.</p>
+        <fieldset className="choices">
+          <legend>What you found</legend>
+          {states.map((state) => (
+            <label key={state}>
+              <input type="radio" name="state" value={state} required />
+              <strong>{state}</strong>
+              <small>{findings[state]}</small>
+            </label>
+          ))}
+        </fieldset>
+        <ReasonField />
+      </Act>
+    </>
+  );
+}
+
+/** The act applies call by call, so some may go through while others do not. */
+async function actOn(calls: readonly CallView[], act: ActBody, done: string): Promise<string[]> {
+  const { calls: effects } = await sign(act);
+  const blocked = effects.filter(({ obstacle }) => obstacle);
+  const count = effects.length - blocked.length;
+  const summary = `${plural(count, "call")} ${count === 1 ? "is" : "are"} ${done}.`;
+  if (count === calls.length) return [summary];
+  const idOf = (invocationId: string): string => calls.find((call) => call.invocationId === invocationId)?.id ?? "";
+  throw new Error(
+    [...blocked.map(({ invocationId, obstacle }) => `${idOf(invocationId)}: ${obstacle}.`), summary].join("\n"),
+  );
+}

@@ -1,0 +1,158 @@
+import type { ReactNode } from "react";
+import { Link } from "wouter";
+import type { ActBody } from "../../core/authority/act.js";
+import type { CatalogueView } from "../../core/authority/tenancy-view.js";
+import type { Maintainer } from "../../core/authority/tenancy.js";
+import { sign, tenancy } from "../api.js";
+import { packageLink } from "../links.js";
+import { useCatalogue } from "../queries.js";
+import { Act } from "../ui/act.js";
+import { CapabilityOptions, Field } from "../ui/form.js";
+import { Card, listed, Page } from "../ui/layout.js";
+import { Empty, Loaded, sentence } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+import { Badge, Mono, Name } from "../ui/values.js";
+import { bareName, capabilityName, plural } from "../words.js";
+
+/** `whenClear`, or what stands in the way. */
+export const standing = (obstacle: string | undefined, whenClear: string): ReactNode =>
+  obstacle ? (
+    listed([
+      <Badge key="" tone="warn">
+        blocked
+      </Badge>,
+      <small key="">{sentence(obstacle)}</small>,
+    ])
+  ) : (
+    <Badge tone="good">{whenClear}</Badge>
+  );
+
+export function CataloguePage(): ReactNode {
+  const query = useCatalogue();
+  const view = query.data;
+  return (
+    <Page
+      title="Catalogue"
+      status={view?.catalogueVersion && <Badge>{view.catalogueVersion}</Badge>}
+      about="The closed list of actions that tenants and agents can be allowed. Admitting one activates nothing."
+      actions={
+        view && (
+          <>
+            <RollBack {...view} />
+            <Build {...view} />
+          </>
+        )
+      }
+    >
+      <Loaded query={query}>
+        {(found) => (
+          <>
+            <Actions {...found} />
+            <Maintainers {...found} />
+          </>
+        )}
+      </Loaded>
+    </Page>
+  );
+}
+
+function Actions({ entries, backings }: CatalogueView): ReactNode {
+  const rows = entries.map((entry) => ({
+    ...entry,
+    backing: backings.find(({ actionId }) => actionId === entry.actionId),
+  }));
+  const linked = (name: string): ReactNode => <Link href={packageLink(name.split("/")[0] ?? "")}>{name}</Link>;
+  return (
+    <Card title="Actions">
+      <Table
+        rows={rows}
+        keyOf={({ actionId }) => actionId}
+        columns={{
+          Action: ({ actionId }) => <strong>{actionId}</strong>,
+          Version: ({ version }) => <Mono>{version}</Mono>,
+          "Carried out by": ({ backing }) => backing && linked(capabilityName(backing.capabilityId)),
+          State: ({ backing }) => standing(backing ? backing.obstacle : "no capability carries it out", "ready"),
+        }}
+        empty={
+          <Empty title="No catalogue is admitted">
+            Build one from active capabilities, or admit a file with <code>onceward catalogue admit</code>.
+          </Empty>
+        }
+      />
+    </Card>
+  );
+}
+
+const Build = ({ authorizations }: CatalogueView): ReactNode => (
+  <Act
+    label="Build a catalogue"
+    button={{ className: "primary" }}
+    title="Build and admit a catalogue"
+    confirm="Sign and admit"
+    danger={authorizations > 0}
+    run={async (form) => {
+      const { act } = await tenancy.draftCatalogue({ capabilities: form.all("capabilities") });
+      const body = JSON.parse(act) as ActBody<"admit-catalogue">;
+      await sign(body);
+      return [`Catalogue ${body.catalogue.version} is admitted.`];
+    }}
+  >
+    {authorizations > 0 && (
+      <p>
+        A change of catalogue ends every authorization. There {authorizations === 1 ? "is" : "are"}{" "}
+        {plural(authorizations, "authorization")} now.
+      </p>
+    )}
+    <Field label="Capabilities" hint="Each becomes one action. The gateway also needs a use of each.">
+      <select name="capabilities" multiple required size={8}>
+        <CapabilityOptions activeOnly />
+      </select>
+    </Field>
+  </Act>
+);
+
+function RollBack({ catalogueDigest: from, fallback, authorizations }: CatalogueView): ReactNode {
+  const target = fallback === null ? "no catalogue" : `catalogue ${fallback}`;
+  if (from === null) return undefined;
+  return (
+    <Act
+      label="Roll back"
+      title={`Return to ${target}?`}
+      confirm="Roll back"
+      danger
+      run={() =>
+        sign({ kind: "rollback-catalogue", from, toNone: fallback === null }).then(() => [`The host has ${target}.`])
+      }
+    >
+      <p>This ends {plural(authorizations, "authorization")}. Every action is denied until it is authorized again.</p>
+    </Act>
+  );
+}
+
+const Maintainers = ({ maintainers }: CatalogueView): ReactNode => (
+  <Card title="Maintainers" aside={<small>They authorize actions for the tenants whose policies list them</small>}>
+    <Table
+      rows={maintainers}
+      keyOf={({ key }) => key}
+      columns={{ Name: ({ id }) => bareName(id), Key: ({ key }) => <Name>{key}</Name>, Actions: distrust }}
+      empty={
+        <Empty title="No maintainer is trusted">
+          The right to sign is given at the command line: <code>onceward maintainer trust NAME</code>
+        </Empty>
+      }
+    />
+  </Card>
+);
+
+const distrust = ({ id, key }: Maintainer): ReactNode => (
+  <Act
+    label="Distrust"
+    button={{ className: "risky", "aria-label": `Distrust ${bareName(id)}` }}
+    title={`Stop trusting ${bareName(id)}?`}
+    confirm="Distrust"
+    danger
+    run={() => sign({ kind: "distrust-maintainer", key }).then(() => [`${bareName(id)} is no longer trusted.`])}
+  >
+    <p>Every authorization that they signed ends with it.</p>
+  </Act>
+);

@@ -1,0 +1,105 @@
+import type { ReactNode } from "react";
+import type { GrantInfo } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
+import { cli, sign } from "../api.js";
+import type { GrantKind } from "../queries.js";
+import { Act } from "../ui/act.js";
+import { CapabilityOptions, Field, KeyField, LifeField } from "../ui/form.js";
+import { describeGrant } from "./plan-review.js";
+
+export function NewGrant({ kind }: { readonly kind: GrantKind }): ReactNode {
+  const passport = kind === "passport";
+  const title = passport ? "Issue a passport" : "Approve a use";
+  return (
+    <Act
+      label={title}
+      button={{ className: "primary" }}
+      title={title}
+      confirm={passport ? "Sign and issue" : "Sign and approve"}
+      run={async (form) => {
+        const terms = { capability: form.text("capability"), to: form.text("to"), lifeMs: Number(form.text("life")) };
+        return (await cli.grant({ passport, ...terms, key: form.text("key"), scope: form.lines("scope") })).lines;
+      }}
+    >
+      <Field
+        label={passport ? "Partner" : "Holder"}
+        hint={
+          passport
+            ? "What you call them, in lower case. A name keeps its key from grant to grant."
+            : "operator, gateway, or what you call the service, in lower case."
+        }
+      >
+        <input name="to" required autoComplete="off" defaultValue={passport ? "" : "operator"} />
+      </Field>
+      <Field label="Capability">
+        <select name="capability" required>
+          <option value="">Choose one</option>
+          <CapabilityOptions activeOnly />
+        </select>
+      </Field>
+      {!passport && (
+        <Field label="Only with this input" hint="POINTER=VALUE on each line. Empty allows any input.">
+          <textarea name="scope" rows={2} placeholder="/currency=EUR" />
+        </Field>
+      )}
+      <LifeField />
+      <KeyField />
+    </Act>
+  );
+}
+
+export function PassportActs(grant: GrantInfo): ReactNode {
+  const which = describeGrant(grant);
+  if (grant.state === "withdrawn") return undefined;
+  return (
+    <Act
+      label="Revoke"
+      button={{ className: "risky", "aria-label": `Revoke ${which}` }}
+      title={`Revoke the passport of ${which}?`}
+      confirm="Revoke for good"
+      danger
+      run={() => sign({ kind: "revoke-passport", id: grant.id }).then(() => [`Revoked the passport of ${which}.`])}
+    >
+      <p>From then on no replica admits a request under it, or gives a result. Calls that have started still finish.</p>
+    </Act>
+  );
+}
+
+export function UseActs(grant: GrantInfo): ReactNode {
+  const { id: ref, state } = grant;
+  const which = describeGrant(grant);
+  if (state === "withdrawn" || state === "voided") return undefined;
+  return (
+    <>
+      <Act
+        label="Renew"
+        button={{ "aria-label": `Renew ${which}` }}
+        title={`Renew the use of ${which}`}
+        confirm="Sign and renew"
+        run={async (form) => {
+          await sign({ kind: "renew-use", ref, expiresAtMs: Date.now() + Number(form.text("life")) });
+          return [`Renewed the use of ${which}.`];
+        }}
+      >
+        <p>Its end moves to this long from now.</p>
+        <LifeField />
+      </Act>
+      <Act
+        label="End"
+        button={{ className: "risky", "aria-label": `End ${which}` }}
+        title={`End the use of ${which}?`}
+        confirm="End the use"
+        danger
+        run={async (form) => {
+          await sign({ kind: form.text("again") ? "cancel-use" : "stop-use", ref });
+          return [`Ended the use of ${which}.`];
+        }}
+      >
+        <p>From then on no replica admits a request under it. Calls that have started still finish.</p>
+        <label className="row">
+          <input type="checkbox" name="again" />
+          Its refusals may suggest approving it afresh
+        </label>
+      </Act>
+    </>
+  );
+}

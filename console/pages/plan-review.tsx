@@ -1,0 +1,130 @@
+import type { ReactNode } from "react";
+import type { ActivationPlan } from "../../core/authority/plan.js";
+import type { Preview } from "../../core/authority/preview.js";
+import type { ActivationView } from "../../core/authority/view.js";
+import type { Capability } from "../../core/package/summary.js";
+import { Card, Facts, listed } from "../ui/layout.js";
+import { Callout, sentence } from "../ui/states.js";
+import { Table } from "../ui/table.js";
+import { Badge, Mono, Name, Until } from "../ui/values.js";
+import { abridged, capabilityName, count, recoveryMeanings, visible } from "../words.js";
+
+interface Granted {
+  readonly holder: string;
+  readonly label?: string | undefined;
+  readonly capabilityId: string;
+}
+
+export const describeGrant = ({ label, holder, capabilityId }: Granted): string =>
+  `${label || abridged(holder)} for ${capabilityName(capabilityId)}`;
+
+/** `grants` may be only the first few of `total`. */
+export const describeGrants = (grants: readonly Granted[], total = grants.length): ReactNode[] =>
+  listed([
+    ...grants.map(describeGrant),
+    ...(total > grants.length ? [`and ${count(total - grants.length)} more`] : []),
+  ]);
+
+export const Effects = ({ recovery, effects }: Capability): ReactNode => (
+  <>
+    <span title={recoveryMeanings[recovery]}>
+      <Badge>{recovery}</Badge>
+    </span>
+    {listed(Object.keys(effects).map((ref) => <small key={ref}>{visible(ref)}</small>))}
+  </>
+);
+
+export function termsOf({
+  components,
+  base,
+  edges,
+  expiresAtMs,
+}: ActivationPlan | ActivationView): Record<string, ReactNode> {
+  const where = (address: string, meshTls: boolean | undefined): ReactNode => (
+    <>
+      <Mono>{address}</Mono> {meshTls && <Badge>mesh TLS</Badge>}
+    </>
+  );
+  const providers = Object.entries(components).map(([id, binding]) => (
+    <span key={id}>
+      {id} at {binding && where(binding.address, binding.meshTls)}
+    </span>
+  ));
+  const origins = Object.entries(base["http.request"]?.origins ?? {}).flatMap(([origin, { headers = {}, meshTls }]) => [
+    where(origin, meshTls),
+    ...Object.entries(headers).map(([name, { secret }]) => (
+      <small key={name}>{`with the secret ${secret} in ${name}`}</small>
+    )),
+  ]);
+  return {
+    Providers: listed(providers),
+    "May request": listed(origins),
+    "May call": listed([
+      ...edges.map(({ capabilityId }) => capabilityName(capabilityId)),
+      ...(base["log.write"] ? ["log.write"] : []),
+    ]),
+    Until: expiresAtMs === undefined ? "No end date" : <Until at={expiresAtMs} />,
+  };
+}
+
+/** All that the operator consents to by signing. */
+export function PlanReview({
+  preview,
+  children,
+}: {
+  readonly preview: Preview;
+  readonly children: ReactNode;
+}): ReactNode {
+  const {
+    act,
+    problem,
+    package: summary,
+    usesStopping,
+    passportsStopping,
+    passportsStoppingCount,
+    dependentsBroken,
+  } = preview;
+  const declared = (id: string, show: (capability: Capability) => ReactNode): ReactNode => {
+    const capability = summary.capabilities.find((own) => own.id === id);
+    return capability && show(capability);
+  };
+  const stopsNothing = usesStopping.length + passportsStoppingCount + dependentsBroken.length === 0;
+  return (
+    <Card title="The plan">
+      {problem && (
+        <Callout tone="bad" role="alert" title="The host would reject this plan">
+          {sentence(problem)}
+        </Callout>
+      )}
+      <Table
+        rows={preview.capabilities}
+        keyOf={({ id }) => id}
+        columns={{
+          Capability: ({ name }) => <strong>{name}</strong>,
+          Change: ({ change }) => <Badge>{change}</Badge>,
+          Scope: ({ id }) => declared(id, ({ scope }) => scope),
+          Effects: ({ id }) => declared(id, Effects),
+        }}
+      />
+      <Facts
+        of={{
+          Revision: (
+            <>
+              <Mono>{summary.version}</Mono>{" "}
+              <small>
+                <Name>{summary.digest}</Name>
+              </small>
+            </>
+          ),
+          ...(act.kind === "activate" && termsOf(act.plan)),
+          "Uses carried over": describeGrants(preview.usesReapproved),
+          "Uses that stop": describeGrants(usesStopping),
+          "Passports that stop": describeGrants(passportsStopping, passportsStoppingCount),
+          "Packages that break": dependentsBroken.join(", "),
+          "What stops": stopsNothing && "No grant, and no other package",
+        }}
+      />
+      <div className="card-foot">{children}</div>
+    </Card>
+  );
+}

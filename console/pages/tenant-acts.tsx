@@ -1,0 +1,191 @@
+import type { ReactNode } from "react";
+import { useLocation } from "wouter";
+import type { ActBody } from "../../core/authority/act.js";
+import type { Policy } from "../../core/catalogue/documents.js";
+import { cli, sign } from "../api.js";
+import { tenantLink } from "../links.js";
+import { useCatalogue } from "../queries.js";
+import { Act } from "../ui/act.js";
+import { Field, KeyField, LifeField } from "../ui/form.js";
+import { bareName } from "../words.js";
+
+interface WithdrawalProps {
+  readonly verb: string;
+  readonly what: string;
+  readonly act: ActBody;
+  readonly children: ReactNode;
+}
+
+export const Withdrawal = ({ verb, what, act, children }: WithdrawalProps): ReactNode => (
+  <Act
+    label={verb}
+    button={{ className: "risky", "aria-label": `${verb} ${what}` }}
+    title={`${verb} ${what}?`}
+    confirm={verb}
+    danger
+    run={() => sign(act).then(() => ["It is signed, and holds on every replica."])}
+  >
+    <p>{children}</p>
+  </Act>
+);
+
+interface TicksProps {
+  readonly label: string;
+  readonly name: string;
+  readonly values: readonly string[];
+  readonly ticked?: readonly string[] | undefined;
+  readonly whenNone: string;
+}
+
+const Ticks = ({ label, name, values, ticked = [], whenNone }: TicksProps): ReactNode => (
+  <fieldset className="choices">
+    <legend>{label}</legend>
+    {values.map((value) => (
+      <label key={value}>
+        <input type="checkbox" name={name} value={value} defaultChecked={ticked.includes(value)} />
+        {value}
+      </label>
+    ))}
+    {values.length === 0 && <small>{whenNone}</small>}
+  </fieldset>
+);
+
+function atLeastOne(values: string[], noun: string): string[] {
+  if (values.length === 0) throw new Error(`Choose at least one ${noun}.`);
+  return values;
+}
+
+/** With no tenant, it makes one. */
+export function SetPolicy({
+  tenant,
+  policy,
+}: {
+  readonly tenant?: string;
+  readonly policy?: Policy | undefined;
+}): ReactNode {
+  const view = useCatalogue().data;
+  const [, go] = useLocation();
+  return (
+    <Act
+      label={tenant ? "Set the policy" : "Add a tenant"}
+      button={{ className: tenant ? undefined : "primary", disabled: !view }}
+      title={tenant ? `Set the policy of ${bareName(tenant)}` : "Add a tenant"}
+      confirm="Sign the policy"
+      run={async (form) => {
+        const name = bareName(tenant ?? form.text("tenant"));
+        const chosen = {
+          maintainers: atLeastOne(form.all("maintainers"), "maintainer"),
+          actions: atLeastOne(form.all("actions"), "action"),
+        };
+        const { lines } = await cli.setPolicy({ tenant: name, ...chosen, lifeMs: Number(form.text("life")) });
+        if (!tenant) go(tenantLink(`tenant:${name}`));
+        return lines;
+      }}
+    >
+      <p>
+        A policy says which maintainers may authorize which actions. It takes the place of the tenant's last one, and
+        activates nothing by itself.
+      </p>
+      {!tenant && (
+        <Field label="Tenant" hint="What you call them, in lower case.">
+          <input name="tenant" required autoComplete="off" />
+        </Field>
+      )}
+      <Ticks
+        label="Maintainers"
+        name="maintainers"
+        values={view?.maintainers.map(({ id }) => bareName(id)) ?? []}
+        ticked={policy?.maintainerIds.map(bareName)}
+        whenNone="Trust one first: onceward maintainer trust NAME"
+      />
+      <Ticks
+        label="Actions"
+        name="actions"
+        values={view?.entries.map(({ actionId }) => actionId) ?? []}
+        ticked={policy?.actionIds}
+        whenNone="Build a catalogue first."
+      />
+      <LifeField preset="1 year" />
+    </Act>
+  );
+}
+
+export const Authorize = ({ policy: { tenant, actionIds, maintainerIds } }: { readonly policy: Policy }): ReactNode => (
+  <Act
+    label="Authorize"
+    button={{ className: "primary" }}
+    title={`Authorize actions for ${bareName(tenant)}`}
+    confirm="Sign and authorize"
+    run={async (form) => {
+      const terms = { maintainer: form.text("maintainer"), actions: atLeastOne(form.all("actions"), "action") };
+      return (await cli.authorize({ tenant: bareName(tenant), ...terms, lifeMs: Number(form.text("life")) })).lines;
+    }}
+  >
+    <Ticks label="Actions" name="actions" values={actionIds} whenNone="The policy lists none." />
+    <Field label="Maintainer" hint="They sign it, so their key must be on this machine.">
+      <select name="maintainer">
+        {maintainerIds.map((id) => (
+          <option key={id}>{bareName(id)}</option>
+        ))}
+      </select>
+    </Field>
+    <LifeField />
+  </Act>
+);
+
+export const Enrol = ({ tenant }: { readonly tenant: string }): ReactNode => (
+  <Act
+    label="Enrol a workload"
+    title={`Enrol a workload of ${bareName(tenant)}`}
+    confirm="Sign and enrol"
+    run={async (form) => {
+      const terms = { workload: form.text("workload"), key: form.text("key"), lifeMs: Number(form.text("life")) };
+      return (await cli.enrolWorkload({ tenant: bareName(tenant), ...terms })).lines;
+    }}
+  >
+    <Field label="Workload" hint="What you call the program, in lower case.">
+      <input name="workload" required autoComplete="off" />
+    </Field>
+    <LifeField preset="1 year" />
+    <KeyField />
+  </Act>
+);
+
+export function SetLimits({ tenant }: { readonly tenant: string }): ReactNode {
+  const actions = useCatalogue().data?.entries ?? [];
+  return (
+    <Act
+      label="Set limits"
+      button={{ disabled: actions.length === 0 }}
+      title={`Limit the calls of ${bareName(tenant)}`}
+      confirm="Sign the limits"
+      run={async (form) => {
+        const rules = { require: form.lines("require"), calls: form.text("calls") };
+        const approval = { approval: form.text("approval") !== "", approvalUnless: form.lines("unless") };
+        return (await cli.setLimits({ tenant: bareName(tenant), action: form.text("action"), ...rules, ...approval }))
+          .lines;
+      }}
+    >
+      <p>Each kind of limit that you fill in replaces that kind. The others stay.</p>
+      <Field label="Action">
+        <select name="action">
+          {actions.map(({ actionId }) => (
+            <option key={actionId}>{actionId}</option>
+          ))}
+        </select>
+      </Field>
+      <Field label="Arguments must fit" hint="One rule on each line, with <=, >= or =.">
+        <textarea name="require" rows={2} placeholder={"/amount<=10000\n/currency=EUR|USD"} />
+      </Field>
+      <Field label="Quota" hint="At most this many calls in any such period.">
+        <input name="calls" autoComplete="off" placeholder="100/1h" />
+      </Field>
+      <label className="row">
+        <input type="checkbox" name="approval" />A call waits for a person
+      </label>
+      <Field label="Unless it fits all of these" hint="With a rule here, every other call waits for a person.">
+        <textarea name="unless" rows={2} placeholder="/amount<=500" />
+      </Field>
+    </Act>
+  );
+}

@@ -1,0 +1,149 @@
+import { cloneElement, useId, type ReactElement, type ReactNode, type SyntheticEvent } from "react";
+import { setParameters, useParameter, useParameters } from "../links.js";
+import { usePackages } from "../queries.js";
+import { dayMs, hourMs } from "../words.js";
+
+export interface FormValues {
+  text(name: string): string;
+  /** The lines that are not blank. */
+  lines(name: string): string[];
+  all(name: string): string[];
+  file(name: string): File;
+}
+
+export const readForm =
+  (use: (form: FormValues) => unknown) =>
+  (event: SyntheticEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const data = new FormData(event.currentTarget);
+    const all = (name: string): string[] => data.getAll(name).filter((value) => typeof value === "string");
+    const text = (name: string): string => all(name)[0]?.trim() ?? "";
+    const lines = (name: string): string[] =>
+      text(name)
+        .split("\n")
+        .map((line) => line.trim())
+        .filter(Boolean);
+    use({ text, lines, all, file: (name) => data.get(name) as File });
+  };
+
+interface FieldProps {
+  readonly label: ReactNode;
+  readonly hint?: ReactNode;
+  readonly children: ReactElement<{ id?: string; "aria-describedby"?: string | undefined }>;
+}
+
+export function Field({ label, hint, children }: FieldProps): ReactNode {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id}>{label}</label>
+      {cloneElement(children, { id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+      {hint && <small id={`${id}-hint`}>{hint}</small>}
+    </div>
+  );
+}
+
+export const ReasonField = (): ReactNode => (
+  <Field label="Reason" hint="It goes in the authority log, under your signature.">
+    <input name="reason" required autoComplete="off" />
+  </Field>
+);
+
+const lives = {
+  "1 hour": hourMs,
+  "1 day": dayMs,
+  "7 days": 7 * dayMs,
+  "30 days": 30 * dayMs,
+  "90 days": 90 * dayMs,
+  "1 year": 365 * dayMs,
+};
+
+export const lifeOptions = Object.entries(lives).map(([label, ms]) => (
+  <option key={ms} value={ms}>
+    {label}
+  </option>
+));
+
+export const LifeField = ({ preset = "30 days" }: { readonly preset?: keyof typeof lives }): ReactNode => (
+  <Field label="Lasts">
+    <select name="life" defaultValue={lives[preset]}>
+      {lifeOptions}
+    </select>
+  </Field>
+);
+
+export const KeyField = (): ReactNode => (
+  <Field label="Their own key" hint="Optional. A new name otherwise gets a key, in a credentials file on this machine.">
+    <input name="key" autoComplete="off" placeholder="did:key:…" />
+  </Field>
+);
+
+/** A value names the signer too, since two signers may each have a package of one name. */
+export function CapabilityOptions({ activeOnly = false }: { readonly activeOnly?: boolean }): ReactNode {
+  const packages = usePackages().data?.filter(({ generation }) => generation > 0 || !activeOnly) ?? [];
+  return packages.map(({ key, name, signerName, capabilityNames }) => (
+    <optgroup key={key} label={`${name}, signed by ${signerName}`}>
+      {capabilityNames.map((capability) => (
+        <option key={capability} value={`${signerName}:${name}/${capability}`}>
+          {name}/{capability}
+        </option>
+      ))}
+    </optgroup>
+  ));
+}
+
+/** Puts its controls' values in the address: a menu's at once, and text on Enter. */
+export function Filters({ children }: { readonly children: ReactNode }): ReactNode {
+  const parameters = useParameters();
+  const apply = (event: SyntheticEvent<HTMLFormElement>): void => {
+    event.preventDefault();
+    const values = [...new FormData(event.currentTarget)] as [string, string][];
+    setParameters(values.filter(([, value]) => value !== ""));
+  };
+  return (
+    <form
+      className="filters"
+      role="search"
+      onSubmit={apply}
+      onChange={(event) => event.target instanceof HTMLSelectElement && apply(event)}
+    >
+      {children}
+      <button>Search</button>
+      {parameters.size > 0 && (
+        <button type="button" className="quiet" onClick={() => setParameters({})}>
+          Clear
+        </button>
+      )}
+    </form>
+  );
+}
+
+interface FilterProps {
+  readonly name: string;
+  readonly label: string;
+}
+
+export function TextFilter({ name, label }: FilterProps): ReactNode {
+  const value = useParameter(name);
+  return (
+    <input
+      key={value}
+      type="search"
+      name={name}
+      aria-label={label}
+      placeholder={label}
+      defaultValue={value}
+      autoComplete="off"
+    />
+  );
+}
+
+export function MenuFilter({ name, label, children }: FilterProps & { readonly children: ReactNode }): ReactNode {
+  // The form hears the change.
+  return (
+    <select name={name} aria-label={label} value={useParameter(name)} onChange={() => undefined}>
+      <option value="">Any {label.toLowerCase()}</option>
+      {children}
+    </select>
+  );
+}

@@ -1,0 +1,55 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { Database } from "../../platform/database/database.js";
+import type {
+  ActivitySpanSchema,
+  GetActivityRequest,
+  GetActivityResponseSchema,
+} from "../../wire/gen/onceward/v1/inspection_pb.js";
+import { RpcError } from "../../wire/rpc/error.js";
+
+const spansMax = 120;
+const samplesMax = 4096;
+
+// The index by sequence leaves out the calls that are running.
+const ended = "journal.calls WHERE state <> 'started'";
+
+// No index has the time, but calls start in the order of their sequence, so halving finds where a time falls in it.
+const sequencesSince = `
+  WITH RECURSIVE whole AS (SELECT min(sequence) AS first, max(sequence) AS last FROM ${ended}),
+  halves(low, high) AS (
+    SELECT first, last + 1 FROM whole
+    UNION ALL
+    SELECT CASE WHEN is_before THEN middle + 1 ELSE low END, CASE WHEN is_before THEN high ELSE middle END
+    FROM halves, LATERAL (SELECT (low + high) / 2 AS middle) m, LATERAL (
+      SELECT started_at_ms < $1 AS is_before FROM ${ended} AND sequence >= middle ORDER BY sequence LIMIT 1) probe
+    WHERE low < high)
+  SELECT (SELECT max(low) FROM halves) AS first, last FROM whole WHERE last IS NOT NULL`;
+
+// One call of each stride, chosen by hash: a regular pattern of calls cannot bias it, and a refresh reads the same ones.
+const sampledSpans = `
+  SELECT $1::bigint + (started_at_ms - $1) / $2::bigint * $2 AS "fromMs",
+    $6 * count(*) FILTER (WHERE state = 'completed') AS completed,
+    $6 * count(*) FILTER (WHERE state IN ('aborted', 'compensated')) AS undone,
+    $6 * count(*) FILTER (WHERE state = 'unknown') AS unknown,
+    percentile_disc(0.5) WITHIN GROUP (ORDER BY took_ms) AS "medianMs",
+    percentile_disc(0.99) WITHIN GROUP (ORDER BY took_ms) AS "p99Ms"
+  FROM generate_series($4::bigint / $6::bigint, $5::bigint / $6) step, LATERAL (
+    SELECT started_at_ms, state,
+      CASE WHEN state = 'completed' AND unknown_at_ms IS NULL THEN greatest(settled_at_ms - started_at_ms, 0) END AS took_ms
+    FROM ${ended} AND sequence = step * $6 + (hashint8(step)::bigint & ($6 - 1)) LIMIT 1) sample
+  WHERE started_at_ms >= $1 AND started_at_ms < $1 + $2 * $3::bigint
+  GROUP BY 1 ORDER BY 1`;
+
+export async function readActivity(
+  database: Database,
+  { fromMs, spanMs, spans }: GetActivityRequest,
+): Promise<MessageInitShape<typeof GetActivityResponseSchema>> {
+  if (!Number.isSafeInteger(fromMs) || spanMs < 1 || spans < 1 || spans > spansMax) {
+    throw new RpcError("invalid-argument", `ask for 1 to ${spansMax} spans, in whole milliseconds`);
+  }
+  const [range] = await database.query<{ first: number; last: number }>(sequencesSince, [fromMs]);
+  if (!range || range.first > range.last) return { stride: 1 };
+  const stride = 2 ** Math.max(0, Math.ceil(Math.log2((range.last - range.first + 1) / samplesMax)));
+  const values = [fromMs, spanMs, spans, range.first, range.last, stride];
+  return { stride, spans: await database.query<MessageInitShape<typeof ActivitySpanSchema>>(sampledSpans, values) };
+}
