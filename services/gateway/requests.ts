@@ -14,7 +14,7 @@ import type { Json } from "../../core/json/value.js";
 import type { Result } from "../../core/result.js";
 import { readProgress, type Awaited } from "./progress.js";
 import type { Gateway } from "./replica.js";
-import { settle, withinLimits, type Outcome, type Petition } from "./settle.js";
+import { replayOf, settle, withinLimits, type Outcome, type Petition } from "./settle.js";
 
 /** An answer whose documents are in the evidence store. */
 export interface Answer {
@@ -89,7 +89,11 @@ export async function execute(gateway: Gateway, held: WorkloadCredential, given:
       ? verifyTicket(consentFor(snapshot, held.tenant, textAt(decision, "/actionId")), decision, nowMs)
       : deny("BROKER_DECISION_INVALID_DENIED");
   const settled = await settle(gateway, { held, judge, ticketExpiresAtMs, isThrowaway: false });
-  const outcome: Outcome = settled.ok ? settled.value.outcome : { kind: "denied", objection: settled.error };
+  const ticket = isOwn && envelope.document.stage === "GATEWAY" ? envelope.document.ticket : null;
+  // A ticket that is no longer good may have worked while it was.
+  const outcome: Outcome = settled.ok
+    ? settled.value.outcome
+    : ((ticket && (await replayOf(gateway, held, ticket))) ?? { kind: "denied", objection: settled.error });
   const requestId = requestIdAt(decision, "/ticket/requestId");
   return kept(gateway, held, { requestId, ...answerOf(echoesOf(valueAt(decision, "/ticket")), outcome) });
 }

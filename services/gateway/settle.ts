@@ -113,7 +113,11 @@ async function outcomeOf(
 }
 
 /** An earlier use of the id outranks any other denial, which a caller that is retrying would take for "it never ran". */
-async function replayOf(gateway: Gateway, held: WorkloadCredential, ticket: Ticket): Promise<Outcome | undefined> {
+export async function replayOf(
+  gateway: Gateway,
+  held: WorkloadCredential,
+  ticket: Ticket,
+): Promise<Outcome | undefined> {
   const isSame = ({ actionId, requestDigest }: Echoes): boolean =>
     actionId === ticket.actionId && requestDigest === ticket.requestDigest;
   const consumed = (detail?: string) =>

@@ -148,6 +148,21 @@ for (const engine of ["the best database at hand", "the embedded database"]) {
       assert.equal(effects, 1);
     });
 
+    it("never tells the holder of a used ticket that it had no effect", async () => {
+      const envelope = await decide();
+      const { document } = (await acme.client.execute(envelope)).envelope;
+      for (const outdate of [
+        () => (host.clockOffsetMs = 301_000),
+        () => ((host.clockOffsetMs = 0), acme.authorize()),
+      ]) {
+        await outdate();
+        const again = await acme.client.execute(envelope);
+        assert.deepEqual([verdictOf(again), again.repeat, again.envelope.document], ["executed", true, document]);
+      }
+      await acme.withdraw(crm);
+      assert.deepEqual([verdictOf(await acme.client.execute(envelope)), effects], ["REPLAY_CONSUMED_DENIED", 1]);
+    });
+
     it("frees the id after each denial before the commit", async () => {
       for (const [misbehave, issue] of [
         [() => Promise.reject(new Error("no")), "RESPONSE_SCHEMA_INVALID_DENIED"],
