@@ -48,3 +48,9 @@ export function settledReceipt(echoes: Echoes, settled: Settled): Receipt {
   const [outcome, issues] = readings[settled.state];
   return receipt(echoes, outcome, issues, settled);
 }
+
+/** The state of the marked request that a receipt is for. */
+export function stateOf({ outcome, issues }: Receipt): Settled["state"] {
+  if (outcome === "EXECUTED") return issues.includes("EFFECT_COMPENSATED") ? "compensated" : "completed";
+  return outcome === "AMBIGUOUS" ? "unknown" : "aborted";
+}

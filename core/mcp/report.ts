@@ -11,7 +11,11 @@ export type Finding =
       readonly output?: Json;
     }
   | { readonly outcome: "refused"; readonly reason: string; readonly issues?: readonly string[] }
-  | { readonly outcome: "aborted" | "unknown" | "started"; readonly requestId: string; readonly repeat: boolean }
+  | {
+      readonly outcome: "aborted" | "compensated" | "unknown" | "started";
+      readonly requestId: string;
+      readonly repeat: boolean;
+    }
   | { readonly outcome: "awaiting-approval" | "approved"; readonly requestId: string; readonly expiresAt: string }
   | { readonly outcome: "no-answer" | "not-found" };
 
@@ -28,6 +32,7 @@ const outcomes = [
   "completed",
   "refused",
   "aborted",
+  "compensated",
   "unknown",
   "started",
   "awaiting-approval",
@@ -88,6 +93,8 @@ function wordsFor(finding: Finding, called: Called | undefined): string | undefi
       return `Refused: ${finding.reason}.${called ? " This attempt started nothing." : ""}`;
     case "aborted":
       return `${earlier}The call ended without effect. If it is still wanted, call again${called?.readOnly ? "" : ` with ${newKey}`}.`;
+    case "compensated":
+      return `${earlier}The effect happened, and has since been undone. Tell the user, and call again with ${newKey} only if they want it back.`;
     case "unknown":
       return called?.readOnly
         ? "The tool gave no result. It only reads, so it is safe to call again."

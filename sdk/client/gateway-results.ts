@@ -1,12 +1,13 @@
 import type { Decision, Receipt } from "../../core/catalogue/documents.js";
 import type { Envelope } from "../../core/catalogue/envelope.js";
 import { issues as meanings, type Issue } from "../../core/catalogue/issues.js";
+import { stateOf } from "../../core/catalogue/receipt.js";
 import type { Json } from "../../core/json/value.js";
 import type { GatewayAnswer } from "../../wire/gen/onceward/v1/gateway_pb.js";
 
-/** The request was marked. `aborted`: it has since been proven to have had no effect, and its id stays used. */
+/** The request was marked, and its id stays used. `aborted`: it had no effect. `compensated`: the effect was undone. */
 export interface Receipted {
-  readonly outcome: "executed" | "ambiguous" | "aborted";
+  readonly outcome: "executed" | "ambiguous" | "aborted" | "compensated";
   readonly response: Json;
   readonly envelope: Envelope<Receipt>;
   /** An earlier call with this id ran, and this one did not. */
@@ -46,7 +47,12 @@ export const denied = (issues: readonly Issue[], detail: string): Denied => ({
   retryable: issues.includes("EXECUTOR_UNAVAILABLE_DENIED"),
 });
 
-const outcomes = { EXECUTED: "executed", AMBIGUOUS: "ambiguous", DENY: "aborted" } as const;
+const outcomes = {
+  completed: "executed",
+  unknown: "ambiguous",
+  aborted: "aborted",
+  compensated: "compensated",
+} as const;
 
 /** Undefined for an answer that says nothing. */
 export function readAnswer(answer: GatewayAnswer | undefined): ActionResult | undefined {
@@ -62,6 +68,6 @@ export function readAnswer(answer: GatewayAnswer | undefined): ActionResult | un
   const envelope = JSON.parse(earlier || answer.envelope) as Envelope;
   const { document } = envelope;
   if (document.stage === "GATEWAY" || (detail && !earlier)) return { ...denied(document.issues, detail), envelope };
-  const { outcome, response } = document;
-  return { outcome: outcomes[outcome], response, envelope: envelope as Envelope<Receipt>, repeat: earlier !== "" };
+  const [outcome, { response }] = [outcomes[stateOf(document)], document];
+  return { outcome, response, envelope: envelope as Envelope<Receipt>, repeat: earlier !== "" };
 }

@@ -109,7 +109,7 @@ describe("a tool's output schema", () => {
   const findings: Finding[] = [
     { outcome: "completed", ...call },
     { outcome: "refused", reason: "no", issues: ["X"] },
-    ...(["aborted", "unknown", "started"] as const).map((outcome) => ({ outcome, ...call })),
+    ...(["aborted", "compensated", "unknown", "started"] as const).map((outcome) => ({ outcome, ...call })),
     ...(["awaiting-approval", "approved"] as const).map((outcome) => ({ outcome, requestId: "r", expiresAt: "soon" })),
     { outcome: "no-answer" },
   ];

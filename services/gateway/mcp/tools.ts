@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { issues as issueWords } from "../../../core/catalogue/issues.js";
+import { stateOf } from "../../../core/catalogue/receipt.js";
 import type { JsonObject } from "../../../core/json/value.js";
 import { statusToolName, toolNameOf } from "../../../core/mcp/names.js";
 import { reportOf, type Finding, type ToolResult } from "../../../core/mcp/report.js";
@@ -79,9 +80,8 @@ function findingOf(answer: CallAnswer): Finding {
     }
     case "receipt": {
       const { requestId, repeat, receipt } = answer;
-      if (receipt.outcome !== "EXECUTED") {
-        return { outcome: receipt.outcome === "AMBIGUOUS" ? "unknown" : "aborted", requestId, repeat };
-      }
+      const outcome = stateOf(receipt);
+      if (outcome !== "completed") return { outcome, requestId, repeat };
       return {
         outcome: "completed",
         requestId,
