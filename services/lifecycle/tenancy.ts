@@ -50,7 +50,7 @@ export function tenancyEndpoint({ authority, database, store, now }: TenancyPart
         return { view: JSON.stringify(viewTenants(await authority.viewedBy(caller), tenant, now())) };
       },
       async listApprovals({ name }, caller) {
-        await authority.viewedBy(caller);
+        if (!hasRight(await authority.current(), caller.key, "approve")) await authority.viewedBy(caller);
         return { approvals: (await store.findApprovals({ name })).approvals };
       },
       async settleApproval({ id, approve }, { key }) {

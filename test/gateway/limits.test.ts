@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { enrol } from "../model/support.js";
 import { TestHost } from "../support/host.js";
 import { GatewayDesk, verdictOf } from "../support/tenant.js";
 import { until } from "../support/wait.js";
@@ -94,6 +95,23 @@ describe("a catalogue of package capabilities, and its limits", () => {
     await assert.rejects(settle(pending, true), /has run/);
     assert.equal(effects, 2);
     assert.match(await desk.evidence(), /"state":"approved".*"answeredBy":"operator did:key/);
+  });
+
+  it("lets staff with the approve right see a request and answer it, and nobody else answer", async () => {
+    await acme.limit(refund, { approval: { lifeMs: hourMs, unless: [] } });
+    const { approvalId: id } = await call("big", 50);
+    const [approver, viewer] = [await enrol(host, "ann", ["approve"]), await enrol(host, "vic", ["view"])];
+    const denied = { code: "permission-denied" };
+    for (const key of [viewer, acme.key, desk.maintainer]) {
+      await assert.rejects(desk.tenancyAs(key).settleApproval({ id, approve: true }), denied);
+    }
+    await assert.rejects(desk.tenancyAs(acme.key).listApprovals({}), denied);
+    assert.deepEqual([verdictOf(await call("big", 50)), effects], ["awaiting-approval", 0]);
+
+    const ann = desk.tenancyAs(approver);
+    assert.equal((await ann.listApprovals({ name: id })).approvals[0].arguments, '{"amount":50}');
+    await ann.settleApproval({ id, approve: true });
+    assert.deepEqual([verdictOf(await call("big", 50)), effects], ["executed", 1]);
   });
 
   it("runs nothing that was refused, or whose approval has expired", async () => {

@@ -3,7 +3,7 @@ import { agentTokenDigest, newAgentToken } from "../../core/catalogue/agent-toke
 import { bindingsOf, draftAuthorization, draftPolicy } from "../../core/catalogue/consent.js";
 import type { Catalogue } from "../../core/catalogue/documents.js";
 import type { Limits } from "../../core/catalogue/limits.js";
-import { generateKeyPair } from "../../core/identity/signature.js";
+import { generateKeyPair, type KeyPair } from "../../core/identity/signature.js";
 import type { Capability } from "../../core/package/summary.js";
 import { connectGateway } from "../../sdk/client/index.js";
 import { TenancyService } from "../../wire/gen/onceward/v1/tenancy_pb.js";
@@ -21,12 +21,16 @@ export class GatewayDesk {
 
   constructor(
     readonly host: HostUnderTest,
-    lifecycleAddress = host.address,
+    readonly lifecycleAddress = host.address,
   ) {
-    const identity = { key: host.operator.key };
-    const connection = dial({ address: lifecycleAddress, identity, peer: { kind: "host", host: host.id } });
-    this.tenancy = connection.stub(TenancyService);
+    this.tenancy = this.tenancyAs(host.operator.key);
+  }
+
+  tenancyAs(key: KeyPair) {
+    const peer = { kind: "host", host: this.host.id } as const;
+    const connection = dial({ address: this.lifecycleAddress, identity: { key }, peer });
     this.#closers.push(() => connection.close());
+    return connection.stub(TenancyService);
   }
 
   /** Admits a catalogue of these capabilities, whose action ids are `PACKAGE.NAME`. */
