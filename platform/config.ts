@@ -170,9 +170,11 @@ function conflictIn(config: Config): string | undefined {
   const orMesh = "or --mesh-tls to state that a mesh provides TLS";
   const open = (["listen", "monitorListen"] as const).find((name) => !config.tlsCert && !isLoopback(config[name]));
   if (open) return `${bothNamesOf(open)} is not loopback, so it needs a TLS certificate (--tls-cert), ${orMesh}`;
-  const plain = [...Object.values(addressSettings), "otlpEndpoint" as const].find((name) => {
-    const address = config[name];
-    return address !== undefined && !parseAddress(new URL(address).origin, false).ok;
-  });
+  const plain = [...Object.values(addressSettings), "otlpEndpoint" as const, "approvalWebhook" as const].find(
+    (name) => {
+      const address = config[name];
+      return address !== undefined && !parseAddress(new URL(address).origin, false).ok;
+    },
+  );
   return plain && `${bothNamesOf(plain)} is not on loopback, so it needs https://, ${orMesh}`;
 }

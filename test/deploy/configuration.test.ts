@@ -36,6 +36,7 @@ describe("configuration", () => {
       ONCEWARD_JOURNAL_ADDRESS: "http://journal:7421",
       ONCEWARD_LIFECYCLE_ADDRESS: "https://lifecycle:7421/v1",
       ONCEWARD_OTLP_ENDPOINT: "http://collector:4318",
+      ONCEWARD_APPROVAL_WEBHOOK: "http://chat.example/hooks/hunter2",
       ONCEWARD_TLS_KEY: "alone.pem",
       ONCEWARD_DRAIN: "45",
       ONCEWARD_TRACE_SAMPLE_PERCENT: "0.5",

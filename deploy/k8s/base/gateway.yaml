@@ -17,6 +17,8 @@ spec:
           args: [serve, gateway, --json]
           envFrom:
             - configMapRef: { name: onceward-settings }
+            # ONCEWARD_APPROVAL_WEBHOOK, since such a URL often holds a secret.
+            - secretRef: { name: onceward-webhook, optional: true }
           resources:
             requests: { cpu: 250m, memory: 256Mi }
             limits: { memory: 1Gi }
