@@ -25,3 +25,4 @@ configMapGenerator:
       # These fit the volume in postgres.yaml.
       - ONCEWARD_RECORD_BUDGET=4GiB
       - ONCEWARD_RESULT_BUDGET=512MiB
+      - ONCEWARD_EVIDENCE_BUDGET=1GiB
