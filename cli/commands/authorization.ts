@@ -41,10 +41,17 @@ export const grant = adminCommand<{ readonly for: number }>(
         ),
     );
     const position = await admin.submit({ kind: "authorize-actions", authorizations });
-    const lines = authorizations.map(
-      ({ actionId, expiresAt }) => `${actionId} is authorized for ${tenant} until ${expiresAt}.`,
-    );
-    return { json: { position, authorizations }, lines };
+    const obstacles = authorizations.flatMap(({ actionId }) => {
+      const backing = view.backings.find((candidate) => candidate.actionId === actionId);
+      const obstacle = backing ? backing.obstacle : "no capability carries this action out";
+      return obstacle ? [{ actionId, obstacle }] : [];
+    });
+    const lines = [
+      ...authorizations.map(({ actionId, expiresAt }) => `${actionId} is authorized for ${tenant} until ${expiresAt}.`),
+      ...obstacles.map(({ actionId, obstacle }) => `But ${actionId} cannot be called now: ${obstacle}.`),
+      ...(obstacles.length > 0 ? ["The operator must approve a use, or admit a catalogue with today's contract."] : []),
+    ];
+    return { json: { position, authorizations, obstacles }, lines };
   },
 );
 

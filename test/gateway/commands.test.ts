@@ -33,7 +33,8 @@ describe("the gateway's commands, with the synthetic executor", function () {
     await home.ok("policy set acme --maintainer ada");
     client = connectGateway(await readCredentials(home.path("acme.shop.credentials.json")));
     assert.equal(verdictOf(await order("one", 1)), "ACTION_INACTIVE_DENIED");
-    await home.ok("authorization grant acme order.create --as ada");
+    const { stdout } = await home.ok("authorization grant acme order.create contact.create --as ada");
+    assert.deepEqual(stdout.match(/\S+(?= cannot be called now)/g), ["crm.contact.create"]);
     assert.match((await order("one", 1)).response.orderId, /^synthetic-order-\d{3}$/);
 
     await home.ok("limits set acme order.create --require /quantity<=50 --calls 9/1h --approval-unless /quantity<=5");
