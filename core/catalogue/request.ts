@@ -33,3 +33,10 @@ export function toRequestId(callersId: string): string {
   // Quoting keeps different lone surrogates apart, which UTF-8 would merge.
   return `request:h.${hexOfText(JSON.stringify(callersId)).slice(0, 48)}`;
 }
+
+/** What all of one agent's identical calls share, whatever their keys. */
+export const twinOf = (
+  { tenant, workload }: { readonly tenant: string; readonly workload: string },
+  actionId: string,
+  requestDigest: string,
+): string => hexOfText(`${tenant} ${workload} ${actionId} ${requestDigest}`);

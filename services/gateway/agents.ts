@@ -6,7 +6,7 @@ import { agentTokenDigest } from "../../core/catalogue/agent-token.js";
 import { hexOfText } from "../../core/catalogue/digest.js";
 import { objection, type Objection } from "../../core/catalogue/issues.js";
 import { needsApproval } from "../../core/catalogue/limits.js";
-import { requestFrom, templateOf, toRequestId } from "../../core/catalogue/request.js";
+import { requestFrom, templateOf, toRequestId, twinOf } from "../../core/catalogue/request.js";
 import { canonicalText } from "../../core/json/canonical.js";
 import type { Json, JsonObject } from "../../core/json/value.js";
 import { ok, type Result } from "../../core/result.js";
@@ -65,7 +65,7 @@ async function nameCall(
   // A read that waits for a person must find its approval again, so it keeps its id until it has run.
   if (isReadOnly && !needsApproval(limitsOf(authority.snapshot, agent.tenant, actionId), input))
     return { requestId, isThrowaway: true };
-  const digest = hexOfText(`${agent.tenant} ${agent.workload} ${JSON.stringify(actionId)} ${inputText}`);
+  const digest = twinOf(agent, actionId, hexOfText(inputText));
   const named = await store.nameTwin({ digest, key: keyOf(agent.tenant, requestId), deduplicates: !isReadOnly });
   return { requestId: requestIdOf(named), isThrowaway: isReadOnly };
 }

@@ -6,6 +6,7 @@ import { echoesOf, type Allowed } from "../../core/catalogue/decision.js";
 import { hexOf } from "../../core/catalogue/digest.js";
 import type { Authorization, Echoes } from "../../core/catalogue/documents.js";
 import { needsApproval, type Limits } from "../../core/catalogue/limits.js";
+import { twinOf } from "../../core/catalogue/request.js";
 import type { ReserveResult } from "../../core/catalogue/steps.js";
 import { ActionCallSchema, MandateSchema, type Mandate } from "../../wire/gen/onceward/v1/brokerage_pb.js";
 import type { Committed, Steps } from "./broker.js";
@@ -121,6 +122,7 @@ export class Order implements Steps {
       quotaCalls: limits?.quota?.calls,
       quotaPeriodMs: limits?.quota?.periodMs,
       echoes: JSON.stringify({ workload: held.workload, ...echoesOf(ticket) } satisfies Marked),
+      twin: held.kind === "token" && !isThrowaway ? twinOf(held, ticket.actionId, ticket.requestDigest) : "",
     };
     const takenUntilMs = isThrowaway ? 0 : Date.parse(authorization.expiresAt);
     const call = create(ActionCallSchema, {

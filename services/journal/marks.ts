@@ -2,8 +2,8 @@ import type { Statement } from "../../platform/database/database.js";
 import { Verdict } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { attemptsParameter, commitParameters, type Batch, column } from "./commit-statement.js";
 
-const [claim, caller, id, token, approval, quota, calls, periodMs, echoes] = Array.from(
-  { length: 9 },
+const [claim, caller, id, token, approval, quota, calls, periodMs, echoes, twin] = Array.from(
+  { length: 10 },
   (_, at) => `$${commitParameters.length + at + 1}`,
 );
 const shared = [claim, caller, id, token, approval, quota].join();
@@ -13,7 +13,7 @@ const screenedParameters = commitParameters.map((name) => (name === attemptsPara
 export const markedCommitStatement: Statement = {
   name: "journal.commit_marked",
   text: `WITH screened AS MATERIALIZED (SELECT journal.screen_marks($1, ${attemptsParameter}, ${shared}, ${calls}) AS attempts)
-    SELECT journal.spend_marks(journal.commit_batch(${screenedParameters}), $1, ${shared}, ${periodMs}, ${echoes}) AS result,
+    SELECT journal.spend_marks(journal.commit_batch(${screenedParameters}), $1, ${shared}, ${periodMs}, ${echoes}, ${twin}) AS result,
       to_json(attempts) AS attempts
     FROM screened`,
 };
@@ -33,6 +33,7 @@ export function markArguments({ claims }: Batch): unknown[] {
     column(marks, ({ mark }) => mark.quotaCalls),
     column(marks, ({ mark }) => mark.quotaPeriodMs),
     column(marks, ({ mark }) => mark.echoes),
+    column(marks, ({ mark }) => mark.twin),
   ];
 }
 

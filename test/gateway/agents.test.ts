@@ -9,9 +9,9 @@ describe("an agent's calls that have no key", () => {
   let acme;
   let client: Client;
   let runs: number;
-  async function call(name: string, amount: number) {
+  async function call(name: string, amount: number, idempotencyKey?: string) {
     const tool = (await client.listTools()).tools.find((listed) => listed.name.endsWith(name));
-    await client.callTool({ name: tool?.name ?? name, arguments: { amount } });
+    await client.callTool({ name: tool?.name ?? name, arguments: { amount, idempotencyKey } });
     return runs;
   }
 
@@ -42,6 +42,14 @@ describe("an agent's calls that have no key", () => {
     assert.equal(await call("refund", 1), 2);
     host.clockOffsetMs = 3_600_000;
     assert.deepEqual([await call("refund", 13), await call("refund", 1), await call("refund", 1)], [2, 3, 3]);
+  });
+
+  it("are taken for an identical call that had a key", async () => {
+    assert.deepEqual([await call("refund", 1, "one"), await call("refund", 13, "two")], [1, 2]);
+    assert.deepEqual([await call("refund", 1), await call("refund", 13)], [2, 2]);
+    host.clockOffsetMs = 3_600_000;
+    assert.deepEqual([await call("refund", 13), await call("refund", 1)], [2, 3]);
+    assert.deepEqual([await call("refund", 2, "one"), await call("refund", 2)], [3, 4]);
   });
 
   it("run every time if they only read", async () => {

@@ -20,8 +20,12 @@ CREATE TABLE journal.marks (
   invocation_id text COLLATE "C" NOT NULL,
   caller text COLLATE "C" NOT NULL,
   echoes text NOT NULL,
+  at_ms bigint NOT NULL,
+  -- For an agent's call with effects: the digest that an identical one has.
+  twin text COLLATE "C",
   PRIMARY KEY (invocation_id, caller)
 );
+CREATE INDEX marks_by_twin ON journal.marks (twin, at_ms) WHERE twin IS NOT NULL;
 
 CREATE FUNCTION journal.drop_mark() RETURNS trigger LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
 BEGIN
@@ -216,7 +220,7 @@ END $$;
 -- This half spends the reservation, the approval and the quota of each mark that started, and passes the result on.
 CREATE FUNCTION journal.spend_marks(
   committed json, now_ms bigint, m_claim integer[], m_caller text[], m_id text[], m_token text[], m_approval text[],
-  m_quota text[], m_period_ms bigint[], m_echoes text[]
+  m_quota text[], m_period_ms bigint[], m_echoes text[], m_twin text[]
 ) RETURNS json
 LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_hashjoin = off
@@ -227,12 +231,12 @@ DECLARE
 BEGIN
   now_ms := now_ms + (1000 * extract(epoch FROM clock_timestamp() - statement_timestamp()))::bigint;
   WITH new AS MATERIALIZED (
-    SELECT * FROM unnest(m_claim, m_caller, m_id, m_token, m_approval, m_quota, m_period_ms, m_echoes)
-      m(claim, caller, id, token, approval, quota, period_ms, echoes)
+    SELECT * FROM unnest(m_claim, m_caller, m_id, m_token, m_approval, m_quota, m_period_ms, m_echoes, m_twin)
+      m(claim, caller, id, token, approval, quota, period_ms, echoes, twin)
     -- A resent mark has spent already.
     WHERE claim = ANY (started) AND NOT EXISTS (SELECT FROM journal.marks WHERE invocation_id = m.id AND caller = m.caller)
   ), marked AS (
-    INSERT INTO journal.marks SELECT id, caller, echoes FROM new ON CONFLICT DO NOTHING
+    INSERT INTO journal.marks SELECT id, caller, echoes, now_ms, nullif(twin, '') FROM new ON CONFLICT DO NOTHING
   ), unreserved AS (
     DELETE FROM journal.reservations r USING new
     WHERE new.token <> '' AND r.invocation_id = new.id AND r.caller = new.caller
@@ -249,13 +253,27 @@ CREATE FUNCTION journal.twin_window_ms() RETURNS bigint LANGUAGE sql IMMUTABLE R
 
 -- Gives each call the id to go by. An id whose call never started is as good as a new one, so it is kept.
 CREATE FUNCTION journal.name_twins(now_ms bigint, digests text[], callers text[], ids text[], deduplicates boolean[])
-RETURNS json LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+RETURNS json LANGUAGE plpgsql
+SET enable_seqscan = off SET enable_hashjoin = off SET enable_mergejoin = off SET jit = off
+AS $$
 DECLARE
+  latest_marks_max CONSTANT integer := 256;
   n integer;
   named text;
 BEGIN
   -- In order, so that two batches cannot deadlock.
   FOR n IN SELECT d.n FROM unnest(digests) WITH ORDINALITY d(digest, n) ORDER BY d.digest COLLATE "C" LOOP
+    -- The earlier call may have had a key. One that is unresolved goes first.
+    SELECT m.invocation_id INTO named
+    FROM (SELECT * FROM journal.marks WHERE twin = digests[n] ORDER BY at_ms DESC LIMIT latest_marks_max) m
+    JOIN journal.calls c ON c.invocation_id = m.invocation_id AND c.caller = m.caller
+    WHERE deduplicates[n] AND (c.settled_at_ms IS NULL OR c.settled_at_ms + journal.twin_window_ms() > now_ms)
+    ORDER BY c.settled_at_ms DESC NULLS FIRST LIMIT 1;
+    IF FOUND THEN
+      ids[n] := named;
+      CONTINUE;
+    END IF;
+
     INSERT INTO journal.twins AS t VALUES (digests[n], ids[n], callers[n], now_ms + journal.twin_window_ms())
     ON CONFLICT (digest) DO UPDATE SET due_at_ms = excluded.due_at_ms, invocation_id = CASE WHEN EXISTS (
       SELECT FROM journal.calls c WHERE c.invocation_id = t.invocation_id AND c.caller = t.caller
