@@ -108,7 +108,10 @@ export const settings = {
   recordsMax: preset("50000000", count("1", "10000000000", "How many records the journal holds before it is busy.")),
   recordBudgetBytes: preset("48GiB", size("1KiB", "16384GiB", "Room for all records, not counting results.")),
   evidenceRetentionMs: preset("30d", duration("1m", "3660d", "How long the gateway's decisions and receipts stay.")),
-  evidenceBudgetBytes: preset("4GiB", size("1KiB", "16384GiB", "Room for them. The earliest are dropped first.")),
+  evidenceBudgetBytes: preset(
+    "4GiB",
+    size("1KiB", "16384GiB", "Room for them. The tenant with the most loses its earliest."),
+  ),
   approvalWebhook: url(["http", "https"], "Where the gateway posts a notice of each request that waits for a person."),
   callsInFlightMax: preset("4096", count("1", "1000000", "How many requests an admission replica works on at once.")),
   leaseMs: preset("4s", duration("200ms", "10m", "How long a silent admission replica keeps its started calls.")),

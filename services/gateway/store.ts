@@ -58,11 +58,13 @@ export function createStore(journal: Stub<typeof RequestStoreService>): Store {
   const limits = { lanes: 1, itemsMax: 256, sizeMax: 1024 * 1024, sizeOf: () => 0 };
 
   // A line that is stored twice does no harm, and one that is not stored costs the caller its answer.
-  async function append(lines: string[]): Promise<unknown[]> {
+  async function append(items: { tenant: string; line: string }[]): Promise<unknown[]> {
+    const lines: Record<string, string> = {};
+    for (const { tenant, line } of items) lines[tenant] = (lines[tenant] ?? "") + line;
     for (let tries = 1; ; tries++) {
       try {
-        await journal.appendEvidence({ lines: lines.join("") });
-        return lines;
+        await journal.appendEvidence({ lines });
+        return items;
       } catch (error) {
         if (tries === evidenceTriesMax) throw error;
         await backOff(tries);
@@ -70,7 +72,7 @@ export function createStore(journal: Stub<typeof RequestStoreService>): Store {
     }
   }
 
-  const keepLine = batched({ ...limits, sizeOf: (line: string) => line.length }, append);
+  const keepLine = batched({ ...limits, sizeOf: ({ line }: { line: string }) => line.length }, append);
   return {
     reserve: batched(
       { ...limits, sizeOf: ({ approval }: Reservation) => approval?.arguments?.length ?? 0 },
@@ -81,6 +83,6 @@ export function createStore(journal: Stub<typeof RequestStoreService>): Store {
     ),
     nameTwin: batched(limits, async (twins) => (await journal.nameTwins({ twins })).invocationIds),
     read: batched({ ...limits, itemsMax: 64 }, async (keys) => (await journal.readRequests({ keys })).records),
-    keep: (evidence) => keepLine(`${JSON.stringify(evidence)}\n`),
+    keep: (evidence) => keepLine({ tenant: evidence.tenant, line: `${JSON.stringify(evidence)}\n` }),
   };
 }

@@ -33,15 +33,14 @@ async function callFunction<T>(database: Database, name: string, ...values: unkn
   return (row as { result: T }).result;
 }
 
-export const cleanUpRequests = (database: Database, limits: EvidenceLimits, nowMs: number): Promise<boolean> =>
-  callFunction(
-    database,
-    "clean_up_requests",
-    nowMs,
-    limits.evidenceRetentionMs,
-    limits.evidenceBudgetBytes,
-    cleanupBatch,
+export async function cleanUpRequests(database: Database, limits: EvidenceLimits, nowMs: number): Promise<boolean> {
+  const { evidenceRetentionMs, evidenceBudgetBytes } = limits;
+  const more = await callFunction<boolean>(database, "clean_up_requests", nowMs, cleanupBatch);
+  return (
+    (await callFunction<boolean>(database, "clean_up_evidence", nowMs, evidenceRetentionMs, evidenceBudgetBytes)) ||
+    more
   );
+}
 
 export function createRequestStore(database: Database, now: () => number): Endpoint<typeof RequestStoreService> {
   const gateway = ["gateway"] as const;
@@ -84,7 +83,7 @@ export function createRequestStore(database: Database, now: () => number): Endpo
       },
       readRequests: async ({ keys }) => ({ records: await readRequests(database, keys, now()) }),
       async appendEvidence({ lines }) {
-        await callFunction(database, "append_evidence", now(), lines);
+        await callFunction(database, "append_evidence", now(), Object.keys(lines), Object.values(lines));
         return {};
       },
       readEvidence: ({ after }) => readEvidence(database, after),
@@ -150,7 +149,7 @@ function answerApproval(
     if (!approval) return false;
     const { tenant, workload, requestId } = approval;
     const entry = JSON.stringify({ atMs: nowMs, tenant, workload, requestId, approval });
-    await transaction.query("SELECT journal.append_evidence($1, $2)", [nowMs, `${entry}\n`]);
+    await transaction.query("SELECT journal.append_evidence($1, $2, $3)", [nowMs, [tenant], [`${entry}\n`]]);
     return true;
   });
 }

@@ -44,4 +44,24 @@ describeWithPostgres("what the journal keeps for the gateway", () => {
       await host.close();
     }
   });
+
+  it("holds evidence to its budget at the cost of the tenant that filled it", async () => {
+    const host = await TestHost.start({ evidenceBudgetBytes: "32KiB" });
+    const desk = new GatewayDesk(host);
+    try {
+      await desk.build([...(await host.install({ look: {} }, { look: () => ({}) })).summary.capabilities]);
+      const [quiet, busy] = [await desk.tenant(), await desk.tenant()];
+      await quiet.client.call("shop.look", {}, { id: "quiet" });
+      for (let n = 0; n < 10; n++) await busy.client.call("shop.look", { pad: "x".repeat(8000) }, { id: `busy-${n}` });
+      await until("it fits the budget", async () => (await desk.evidence()).length <= 32 * 1024);
+      const evidence = await desk.evidence();
+      assert.deepEqual(
+        ["quiet", "busy-0", "busy-9"].map((id) => evidence.includes(`request:${id}`)),
+        [true, false, true],
+      );
+    } finally {
+      desk.close();
+      await host.close();
+    }
+  });
 });

@@ -77,22 +77,66 @@ CREATE TABLE journal.twins (
 );
 CREATE INDEX twins_due ON journal.twins (due_at_ms);
 
--- One row a batch, so that a call pays for no index.
+-- One row for each tenant of a batch, so that a call pays for no index.
 CREATE TABLE journal.evidence (
   ordinal bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  tenant text COLLATE "C" NOT NULL,
   at_ms bigint NOT NULL,
-  -- The bytes of all rows up to this one. Rows written at the same moment miss each other, which a budget can bear.
-  end_bytes bigint NOT NULL,
   lines text NOT NULL
 );
 ALTER TABLE journal.evidence ALTER COLUMN lines SET STORAGE EXTERNAL;
+CREATE INDEX evidence_by_tenant ON journal.evidence (tenant, ordinal);
 
-CREATE FUNCTION journal.append_evidence(now_ms bigint, new_lines text) RETURNS void
-LANGUAGE plpgsql SET enable_seqscan = off SET jit = off AS $$
+-- How much of it is each tenant's. Rows are locked in the tenants' order.
+CREATE TABLE journal.evidence_shares (
+  tenant text COLLATE "C" PRIMARY KEY,
+  bytes bigint NOT NULL
+);
+
+CREATE FUNCTION journal.append_evidence(now_ms bigint, tenants text[], texts text[]) RETURNS void
+LANGUAGE plpgsql SET jit = off AS $$
 BEGIN
-  INSERT INTO journal.evidence (at_ms, end_bytes, lines)
-  SELECT now_ms, octet_length(new_lines) + coalesce((SELECT end_bytes FROM journal.evidence ORDER BY ordinal DESC LIMIT 1), 0),
-    new_lines;
+  INSERT INTO journal.evidence (tenant, at_ms, lines)
+  SELECT tenant, now_ms, lines FROM unnest(tenants, texts) e(tenant, lines);
+  INSERT INTO journal.evidence_shares AS s
+  SELECT tenant, octet_length(lines) FROM unnest(tenants, texts) e(tenant, lines) ORDER BY tenant COLLATE "C"
+  ON CONFLICT (tenant) DO UPDATE SET bytes = s.bytes + excluded.bytes;
+END $$;
+
+-- One bounded pass. Past the budget it takes from the tenant that holds the most, and only what is over an equal share,
+-- so that no tenant can push out another's evidence. Returns whether there may be more.
+CREATE FUNCTION journal.clean_up_evidence(now_ms bigint, retention_ms bigint, bytes_max bigint) RETURNS boolean
+LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
+DECLARE
+  batch CONSTANT integer := 256;
+  due bigint[];
+  largest text COLLATE "C";
+  excess_bytes bigint;
+BEGIN
+  IF NOT pg_try_advisory_xact_lock(7420, 4) THEN RETURN false; END IF;
+
+  due := ARRAY(
+    SELECT ordinal FROM (SELECT ordinal, at_ms FROM journal.evidence ORDER BY ordinal LIMIT batch) oldest
+    WHERE at_ms + retention_ms <= now_ms);
+  IF cardinality(due) < batch THEN
+    SELECT tenant, least(sum(bytes) OVER () - bytes_max, bytes - bytes_max / count(*) OVER ()) INTO largest, excess_bytes
+    FROM journal.evidence_shares ORDER BY bytes DESC LIMIT 1;
+  END IF;
+  IF excess_bytes > 0 THEN
+    due := due || ARRAY(
+      SELECT ordinal FROM (
+        SELECT ordinal, sum(bytes) OVER (ORDER BY ordinal) - bytes AS before FROM (
+          SELECT ordinal, octet_length(lines) AS bytes FROM journal.evidence WHERE tenant = largest
+          ORDER BY ordinal LIMIT batch) oldest) counted
+      WHERE before < excess_bytes);
+  END IF;
+  IF cardinality(due) = 0 THEN RETURN false; END IF;
+
+  WITH gone AS (DELETE FROM journal.evidence WHERE ordinal = ANY (due) RETURNING tenant, octet_length(lines) AS bytes)
+  INSERT INTO journal.evidence_shares AS s SELECT tenant, -sum(bytes) FROM gone GROUP BY tenant ORDER BY tenant
+  ON CONFLICT (tenant) DO UPDATE SET bytes = s.bytes + excluded.bytes;
+  DELETE FROM journal.evidence_shares WHERE bytes = 0;
+  RETURN cardinality(due) >= batch OR excess_bytes > 0;
 END $$;
 
 -- Reservations, approvals and quotas change only under their tenant's lock, which comes after the gate and before any
@@ -286,10 +330,9 @@ BEGIN
 END $$;
 
 -- One bounded pass. It waits for no row, so it can be part of no deadlock. Returns whether there may be more.
-CREATE FUNCTION journal.clean_up_requests(now_ms bigint, evidence_retention_ms bigint, evidence_bytes_max bigint, batch integer)
+CREATE FUNCTION journal.clean_up_requests(now_ms bigint, batch integer)
 RETURNS boolean LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
 DECLARE
-  evidence_batch CONSTANT integer := 256;
   more boolean;
   done integer;
 BEGIN
@@ -324,11 +367,5 @@ BEGIN
     DELETE FROM journal.twins WHERE digest = ANY (ARRAY(SELECT digest FROM due WHERE NOT needed))
   )
   SELECT more OR count(*) = batch INTO more FROM due;
-
-  DELETE FROM journal.evidence WHERE ordinal = ANY (ARRAY(
-    SELECT ordinal FROM (SELECT ordinal, at_ms, end_bytes FROM journal.evidence ORDER BY ordinal LIMIT evidence_batch) oldest
-    WHERE at_ms + evidence_retention_ms <= now_ms
-      OR end_bytes + evidence_bytes_max < (SELECT end_bytes FROM journal.evidence ORDER BY ordinal DESC LIMIT 1)));
-  GET DIAGNOSTICS done = ROW_COUNT;
-  RETURN more OR done = evidence_batch;
+  RETURN more;
 END $$;
