@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { draftPolicy } from "../../core/catalogue/consent.js";
 import { hexOf } from "../../core/catalogue/digest.js";
 import { syntheticCatalogue } from "../../core/catalogue/synthetic.js";
 import { generateKeyPair } from "../../core/identity/signature.js";
@@ -120,6 +121,19 @@ for (const engine of ["the best database at hand", "the embedded database"]) {
       assert.equal(verdictOf(await call()), "ACTIVATION_STALE_DENIED");
       assert.equal(verdictOf(await acme.client.execute(ticket)), "ACTIVATION_STALE_DENIED");
       assert.equal(effects, 0);
+    });
+
+    it("denies a request and a ticket whose policy has been replaced, or has expired", async () => {
+      const earlier = await decide();
+      const actionIds = syntheticCatalogue.actions.map(({ actionId }) => actionId);
+      const terms = { tenant: acme.tenant, actionIds, maintainerIds: ["maintainer:ada"] };
+      const policy = draftPolicy(terms, { fromMs: host.now() - 1000, untilMs: host.now() + 60_000 });
+      await host.operator.act({ kind: "bind-policy", policy });
+      assert.equal(verdictOf(await acme.client.execute(earlier)), "POLICY_BINDING_MISMATCH_DENIED");
+      const later = await decide();
+      host.clockOffsetMs = 61_000;
+      assert.equal(verdictOf(await acme.client.execute(later)), "POLICY_STALE_DENIED");
+      assert.deepEqual([verdictOf(await call()), effects], ["POLICY_STALE_DENIED", 0]);
     });
 
     it("takes a ticket once, from its own workload, unedited and in time", async () => {

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
+import { verifyBytes } from "../../core/identity/signature.js";
 import { enrol } from "../model/support.js";
 import { TestHost } from "../support/host.js";
 import { GatewayDesk, verdictOf } from "../support/tenant.js";
@@ -18,7 +19,16 @@ describe("a catalogue of package capabilities, and its limits", () => {
   let effects: number;
   const notices: any[] = [];
   // It never answers, so a call that waited for it would hang.
-  const webhook = createServer((request) => void json(request).then((notice) => notices.push(notice)));
+  const webhook = createServer(async (request) => {
+    const body = await text(request);
+    const signed = Buffer.from(`onceward/approval-notice.v1\0${body}`);
+    const isSigned = verifyBytes(
+      host.founders.services.gateway.did,
+      signed,
+      `${request.headers["onceward-signature"]}`,
+    );
+    notices.push({ ...JSON.parse(body), isSigned });
+  });
   const call = (id: string, amount: unknown) => acme.client.call(refund, { amount }, { id });
   const settle = ({ approvalId }, approve: boolean) => desk.tenancy.settleApproval({ id: approvalId, approve });
 
@@ -83,7 +93,7 @@ describe("a catalogue of package capabilities, and its limits", () => {
     const [shown] = (await desk.tenancy.listApprovals({ name: pending.approvalId })).approvals;
     assert.equal(shown.arguments, '{"amount":50}');
     const notice = await until("the webhook hears", () => notices.find(({ id }) => id === pending.approvalId));
-    assert.deepEqual([notice.actionId, "arguments" in notice], [refund, false]);
+    assert.deepEqual([notice.actionId, notice.isSigned, "arguments" in notice], [refund, true, false]);
 
     await settle(pending, true);
     assert.equal((await acme.client.receipt("big")).approved, true);
@@ -123,6 +133,18 @@ describe("a catalogue of package capabilities, and its limits", () => {
     await settle(await call("late", 1), true);
     host.clockOffsetMs = hourMs + 1000;
     assert.deepEqual([verdictOf(await call("late", 1)), effects], ["awaiting-approval", 0]);
+  });
+
+  it("lets 256 of a tenant's requests wait, and another tenant's all the same", async () => {
+    const [crowded, other] = [acme, await desk.tenant()];
+    for (const each of [crowded, other]) await each.limit(refund, { approval: { lifeMs: hourMs, unless: [] } });
+    const waiting = await Promise.all(Array.from({ length: 256 }, (_, n) => call(`call-${n}`, 1)));
+    assert.deepEqual(new Set(waiting.map(verdictOf)), new Set(["awaiting-approval"]));
+    const ticket = await crowded.client.decide(await crowded.client.request(refund, { amount: 1 }, { id: "more" }));
+    assert.match((await crowded.client.execute(ticket)).detail, /too many/);
+    assert.equal(verdictOf(await other.client.call(refund, { amount: 1 }, { id: "more" })), "awaiting-approval");
+    await settle(waiting[0], false);
+    assert.deepEqual([verdictOf(await crowded.client.execute(ticket)), effects], ["awaiting-approval", 0]);
   });
 
   it("ends every authorization with a change of catalogue, and never rolls back to a wider one", async () => {

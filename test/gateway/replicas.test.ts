@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { syntheticCatalogue } from "../../core/catalogue/synthetic.js";
+import { connectAgent, entryFor } from "../mcp/clients.js";
 import { Cluster } from "../support/cluster.js";
 import { describeWithPostgresAndRedis } from "../support/suites.js";
 import { GatewayDesk, verdictOf } from "../support/tenant.js";
@@ -48,6 +49,19 @@ describeWithPostgresAndRedis("two gateway replicas, as processes", function () {
     const results = await Promise.all(Array.from({ length: 20 }, (_, n) => call(n % 2)));
     assert.deepEqual(new Set(results.map(verdictOf)), new Set(["executed"]));
     assert.deepEqual([results.filter(({ repeat }) => !repeat).length, effects], [1, 1]);
+  });
+
+  it("make one effect of an agent's identical calls, and both forget its token", async () => {
+    const token = await acme.agentToken();
+    const agents = await Promise.all(
+      cluster.replicas.gateway.map(({ httpUrl }) => connectAgent(entryFor("HTTP", `${httpUrl}/mcp`, token))),
+    );
+    const ask = (n: number) => agents[n % 2].call("crm__contact__create", alex);
+    const results = await Promise.all(Array.from({ length: 10 }, (_, n) => ask(n)));
+    assert.deepEqual([new Set(results.map(({ requestId }) => requestId)).size, effects], [1, 1]);
+    await cluster.operator.act({ kind: "revoke-workload", tenant: acme.tenant, workload: "workload:agent" });
+    for (const n of [0, 1]) await assert.rejects(ask(n), /revoked/);
+    await Promise.all(agents.map((agent) => agent.close()));
   });
 
   it("share one quota", async () => {

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { createServer } from "node:http";
+import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { AgentBroker, AgentCall, OfferedAction } from "../../services/gateway/broker-api.js";
 import { mcpDoor } from "../../services/gateway/mcp/door.js";
 import { Home } from "../cli/home.js";
+import { until } from "../support/wait.js";
 import { connectAgent, entryFor, versions } from "./clients.js";
 
 const action: OfferedAction = {
@@ -86,6 +87,18 @@ describe("the MCP door, before a broker that never answers a call", () => {
     assert.equal((await post(callText(`{"to":"${"x".repeat(2 ** 21)}"}`))).status, 413);
     assert.equal((await post(callText("[]"))).error.code, -32_602);
     assert.equal(calls.length, 0);
+  });
+
+  it("turns away an agent that has 1,024 requests under way, until they end", async () => {
+    let arrived = 0;
+    server.on("request", () => arrived++);
+    const headers = { authorization: "Bearer good", "content-length": 2 };
+    const unfinished = Array.from({ length: 1024 }, () => request(url, { method: "POST", headers, agent: false }));
+    for (const each of unfinished) each.on("error", () => undefined).flushHeaders();
+    await until("all are under way", () => arrived === 1024);
+    assert.deepEqual([(await post(callText("{}"))).status, calls.length], [429, 0]);
+    for (const each of unfinished) each.destroy();
+    await until("it is served again", async () => (await post(callText("{}"))).status === 200);
   });
 
   it("passes on an argument named __proto__ as data", async () => {
