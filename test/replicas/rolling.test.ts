@@ -1,8 +1,12 @@
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { startBalancer } from "../support/balancer.js";
 import { gist } from "../support/caller.js";
 import { Cluster } from "../support/cluster.js";
 import { repeated, startLoad, tally } from "../support/load.js";
+import { capabilityOf } from "../support/operator.js";
 import { describeWithPostgresAndRedis } from "../support/suites.js";
+import { GatewayDesk, verdictOf } from "../support/tenant.js";
 import { until } from "../support/wait.js";
 import type { Witness } from "../support/witness.js";
 
@@ -12,7 +16,7 @@ describeWithPostgresAndRedis("stopping cleanly", function () {
   let witness: Witness;
 
   before(async () => {
-    const replicas = { admission: 2, journal: 2, lifecycle: 2, reconciler: 2 };
+    const replicas = { admission: 2, journal: 2, lifecycle: 2, reconciler: 2, gateway: 2 };
     cluster = await Cluster.start({ replicas, flags: { leaseMs: "20s" } });
     // With no ledger, a call that became unknown stays so, and shows.
     witness = await cluster.witness({ ledger: false, replicas: 2 });
@@ -59,6 +63,14 @@ describeWithPostgresAndRedis("stopping cleanly", function () {
   it("costs callers nothing when every service and the provider restart in turn under load", async () => {
     const callers = [await cluster.partner(witness, "charge"), await cluster.holder(witness, "charge")];
     const clients = callers.flatMap((caller) => [caller.sdk(), caller.sdk()]);
+    const desk = new GatewayDesk(cluster, cluster.lifecycleAddress);
+    await desk.build([capabilityOf(witness, "charge")]);
+    const gateways = await startBalancer(cluster.replicas.gateway);
+    const tenant = await desk.tenant({ address: gateways.address });
+    const receipts: string[] = [];
+    const tenantLoad = startLoad(4, async () => {
+      receipts.push(verdictOf(await tenant.client.call("witness.charge", { after: 50 }, { id: randomUUID() })));
+    });
     const results: any[] = [];
     const load = startLoad(16, async (lane) => {
       results.push(await clients[lane % clients.length]!.call("charge", { after: 20 + 10 * lane }));
@@ -73,9 +85,12 @@ describeWithPostgresAndRedis("stopping cleanly", function () {
         await until("calls go on", () => results.length > before + 32, 60_000);
       }
     } finally {
-      await load.stop();
+      await Promise.all([load.stop(), tenantLoad.stop()]);
+      desk.close();
+      await gateways.close();
     }
 
+    assert.deepEqual(tally(receipts), { executed: receipts.length });
     assert.deepEqual(tally(results.map(gist)), { completed: results.length });
     assert.deepEqual([await unknownCalls(), repeated(witness.dispatches())], [[], []]);
     const rows = await witness.rows();
