@@ -1,8 +1,12 @@
-import { dayMs, heldKey, type PassportRecord, type Snapshot, type Use } from "../../core/authority/snapshot.js";
+import { dayMs, heldKey, type PassportRecord, type Snapshot } from "../../core/authority/snapshot.js";
 import { passportState, useState } from "../../core/authority/standing.js";
 import type { Readings, Sample } from "../../platform/telemetry/metric-table.js";
 
 const horizonsInDays = [1, 7];
+
+type Grant = { readonly expiresAtMs: number } | { readonly expiresAt: string };
+
+const endOf = (grant: Grant): number => ("expiresAtMs" in grant ? grant.expiresAtMs : Date.parse(grant.expiresAt));
 
 export function authorityReadings(snapshot: Snapshot, nowMs: number): Readings {
   const uses = [...snapshot.uses.values()].filter((use) => useState(snapshot, use, nowMs) === "live");
@@ -13,15 +17,20 @@ export function authorityReadings(snapshot: Snapshot, nowMs: number): Readings {
     const isLater = passport.expiresAtMs > (lastPassports.get(key)?.expiresAtMs ?? 0);
     if (isLater && passportState(snapshot, passport, nowMs) === "live") lastPassports.set(key, passport);
   }
-  const expiring = (kind: string, grants: readonly (Use | PassportRecord)[]): Sample[] =>
-    horizonsInDays.map((days) => [
-      grants.filter(({ expiresAtMs }) => expiresAtMs < nowMs + days * dayMs).length,
-      kind,
-      `${days}d`,
-    ]);
+  const expiring = (kind: string, grants: Iterable<Grant>): Sample[] => {
+    const leftMs = Array.from(grants, (grant) => endOf(grant) - nowMs);
+    return horizonsInDays.map((days) => [leftMs.filter((ms) => ms > 0 && ms < days * dayMs).length, kind, `${days}d`]);
+  };
+  const { authorizations, policies, credentials } = snapshot.tenancy;
   return {
     safe_mode: snapshot.safeMode && !snapshot.closed ? 1 : 0,
     closed: snapshot.closed ? 1 : 0,
-    grants_expiring: [...expiring("use", uses), ...expiring("passport", [...lastPassports.values()])],
+    grants_expiring: [
+      ...expiring("use", uses),
+      ...expiring("passport", lastPassports.values()),
+      ...expiring("authorization", authorizations.values()),
+      ...expiring("policy", policies.values()),
+      ...expiring("credential", credentials.values()),
+    ],
   };
 }

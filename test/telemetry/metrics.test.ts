@@ -83,7 +83,7 @@ describe("metrics and probes", () => {
     assert.doesNotMatch(text, /4242-payload|did:key/);
   });
 
-  it("counts the gateway's answers and denials", async () => {
+  it("counts the gateway's answers and denials, and its tenants' grants that end soon", async () => {
     const desk = new GatewayDesk(host);
     try {
       await desk.build([capabilityOf(shop, "look")]);
@@ -97,6 +97,10 @@ describe("metrics and probes", () => {
         [1, 1],
       );
       assert.match(text, /^onceward_gateway_denials_total\{issue="\w+_DENIED"\} 1$/m);
+      const expiring = ["authorization", "policy", "credential"].map(
+        (kind) => `grants_expiring{kind="${kind}",within="7d"}`,
+      );
+      assert.deepEqual(valuesOf(text, ...expiring), [1, 2, 2]);
     } finally {
       desk.close();
     }
