@@ -12,9 +12,10 @@ import { certifyService, type Identity } from "../../wire/token.js";
 import { makeRequest, RawCaller, type RequestOptions } from "./caller.js";
 import { tempFolder } from "./cleanup.js";
 import { newFounders } from "./founders.js";
+import { lastingPort } from "./node-process.js";
 import { capabilityOf, makePackage, Operator, type Sources } from "./operator.js";
 import { createDatabaseUrl } from "./postgres.js";
-import { freePort, until } from "./wait.js";
+import { until } from "./wait.js";
 
 export type Flags = Partial<Record<SettingName, string>>;
 
@@ -49,7 +50,7 @@ export abstract class HostUnderTest {
     const credentials = {
       host: this.id,
       key: toPem(key),
-      address: at?.address ?? `http://127.0.0.1:${await freePort()}`,
+      address: at?.address ?? `http://127.0.0.1:${await lastingPort()}`,
       admission: this.address,
     };
     const provider = await serveProvider(handlers, { credentials, package: built.summary, onError: () => undefined });
@@ -130,7 +131,7 @@ export class TestHost extends HostUnderTest {
     const host = Object.assign(new TestHost(overrides.founders), overrides);
     host.#log = log ?? host.#log;
     host.databaseUrl = "databaseUrl" in flags ? flags.databaseUrl : await createDatabaseUrl();
-    const ports = { port: String(await freePort()), grpcPort: String(await freePort()) };
+    const ports = { port: String(await lastingPort()), grpcPort: String(await lastingPort()) };
     await host.restart({ ...ports, drainMs: "1s", leaseMs: "20s", databaseUrl: host.databaseUrl, ...flags });
     host.operator = new Operator(host.founders.operator, host.id, host.address, host.now);
     return host;
