@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { DidKey } from "../core/identity/did-key.js";
 import type { ServiceName } from "../core/identity/service.js";
+import { paceStranger } from "./pace.js";
 import { RpcError } from "./rpc/error.js";
 import { serviceAudience, signProof, verifyToken, type Identity, type Principal } from "./token.js";
 
@@ -20,6 +21,9 @@ export interface Recipient {
   readonly service?: ServiceName;
 }
 
+/** New tokens that wait for their check. Those seen before never wait. */
+const uncheckedTokensMax = 16_384;
+
 export function createAuthenticator({ identity, host, service }: Recipient): Authenticate {
   const audiences = service ? [host, serviceAudience(host, service)] : [identity.key.did];
   // Only a token's signature is remembered. What its key may do is decided on every request.
@@ -29,14 +33,21 @@ export function createAuthenticator({ identity, host, service }: Recipient): Aut
     sizeCalculation: (_, header) => header.length,
   });
 
+  let unchecked = 0;
+
   return async (header) => {
     if (header === undefined || !/^Bearer /i.test(header)) {
       throw new RpcError("unauthenticated", "the request needs the header `authorization: Bearer <token>`");
     }
-    const nowMs = Date.now();
     const known = verified.get(header);
-    if (known && known.caller.expiresAtMs > nowMs) return known;
+    if (known && known.caller.expiresAtMs > Date.now()) return known;
 
+    if (unchecked === uncheckedTokensMax)
+      throw new RpcError("resource-exhausted", "too many new tokens wait; send it again");
+    unchecked++;
+    await paceStranger();
+    unchecked--;
+    const nowMs = Date.now();
     const token = header.slice("Bearer ".length);
     const caller = await verifyToken(token, { host, audiences, nowMs });
     if (!caller.ok) throw new RpcError("unauthenticated", caller.error);

@@ -11,8 +11,9 @@ function testOf(format: Format): Test {
 // The library's expressions backtrack, so they see no text longer than the format's own standard allows.
 const charsMax = {
   date: 10,
-  time: Infinity,
-  "date-time": Infinity,
+  // These allow any number of digits after the second, but no clock has nearly so many.
+  time: 256,
+  "date-time": 256,
   email: 254,
   hostname: 254,
   ipv4: 15,

@@ -21,9 +21,10 @@ export class Meter {
     if ((this.#stepsLeft -= steps) < 0) throw new OverBudget();
   }
 
-  /** Listing the members of a large object means sorting a hash table. */
-  spendOnMembers(count: number, passes: number): void {
-    this.spend(count * passes * (count > 24 ? 16 : 5));
+  /** Listing the members of a large object means sorting a hash table. Integer names come first, and are made anew. */
+  spendOnMembers(names: readonly string[], passes: number): void {
+    const { length } = names;
+    this.spend(passes * (/^\d/.test(names[0] ?? "") ? 48 + length * 24 : length * (length > 24 ? 16 : 5)));
   }
 
   enter(): void {

@@ -78,7 +78,7 @@ export function unevaluatedChecks(
     return (value) => {
       if (!(forObjects ? isJsonObject(value) : Array.isArray(value))) return undefined;
       const keys = Object.keys(value as object);
-      meter.spendOnMembers(keys.length, 1);
+      meter.spendOnMembers(keys, 1);
       for (const key of sieve(value, keys)) {
         const failed = check(partOf(value, key));
         if (!failed) continue;

@@ -10,7 +10,9 @@ import { keywordOf, type SchemaNode } from "./tree.js";
 const tooCostly = { pointer: "", message: "takes too much work to check against this schema; send a smaller value" };
 const tooDeep = { pointer: "", message: "is nested too deeply to check against this schema; send a flatter value" };
 
+/** Each grows with the number of functions, because V8 then optimises few of them. */
 const stepsPerFailure = 24;
+const stepsPerEntry = 3;
 
 const ownChecks: CodeKeywordDefinition = {
   keyword: checksKeyword,
@@ -59,7 +61,7 @@ export function compileValidators(roots: readonly SchemaNode[]): Check[] {
     shared.set(key, byAjv);
     slot.body = inTurn([byAjv, ...checks]);
   }
-  meter.stepsPerCall = crowding(shared.size / 2) + 3;
+  meter.stepsPerCall = crowding(shared.size / 2) + stepsPerEntry;
   return validators;
 }
 
@@ -72,7 +74,7 @@ function compileWithAjv(ajv: Ajv2020, schema: AnySchema, pay: (value: Json) => v
     // The errors hold names from the value, which must not stay in memory after its call.
     validate.errors = null;
     const name = (error.params.additionalProperty ?? error.params.propertyName ?? "") as string;
-    meter.spend(stepsPerFailure + 4 * (error.instancePath.length + name.length));
+    meter.spend(stepsPerFailure * (meter.stepsPerCall - stepsPerEntry) + 4 * (error.instancePath.length + name.length));
     return explain(error);
   };
 }
@@ -114,7 +116,7 @@ function priceOf(node: SchemaNode, meter: Meter): (value: Json) => void {
   return (value) => {
     if (!isJsonObject(value)) return meter.spend(Array.isArray(value) ? steps + stepsPerItem * value.length : steps);
     meter.spend(steps + stepsForNames);
-    if (memberPasses > 0) meter.spendOnMembers(Object.keys(value).length, memberPasses + 1);
+    if (memberPasses > 0) meter.spendOnMembers(Object.keys(value), memberPasses + 1);
   };
 }
 

@@ -2,9 +2,10 @@ import type { Target } from "../authority/grant.js";
 import type { Input } from "../invocation/admission.js";
 import type { InvokeRequest, StatusQuery } from "../invocation/request.js";
 import { canonicalText } from "../json/canonical.js";
-import { parseJson } from "../json/parse.js";
+import { parsingBounded } from "../json/parse.js";
 import { isJsonObject, type Json, type JsonObject, type Problem } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
+import type { Steps } from "../steps.js";
 import { checkDocument } from "./check.js";
 
 interface Addressed {
@@ -22,8 +23,9 @@ const targetOf = (document: Addressed): Target => ({
 });
 
 /** A fault inside `input` is the input's and not the document's: it is refused in its turn, like any invalid input. */
-export function readInvokeDocument(text: string): Result<{ request: InvokeRequest; input: Input }, Problem> {
-  const parsed = parseJson(text);
+export function* readingInvokeDocument(text: string): Steps<Result<{ request: InvokeRequest; input: Input }, Problem>> {
+  const parsed = yield* parsingBounded(text);
+  yield;
   const inputProblem = parsed.ok ? undefined : withinInput(parsed.error);
   if (!parsed.ok && !inputProblem) return parsed;
   const checked = checkDocument("invoke", parsed.ok ? parsed.value : (JSON.parse(text) as Json));
@@ -33,6 +35,7 @@ export function readInvokeDocument(text: string): Result<{ request: InvokeReques
   // The scan stopped at the input, so the passport has not been held to the limit on nesting.
   if (inputProblem && !isShallow(document.passport, 8))
     return fail({ pointer: "/passport", message: "it is nested too deeply" });
+  yield;
   const input: Input = inputProblem
     ? fail(inputProblem)
     : ok({ value: document.input, text: canonicalText(document.input) });
@@ -57,8 +60,9 @@ const isShallow = (value: unknown, levels: number): boolean =>
   (levels > 0 && Object.values(value).every((member) => isShallow(member, levels - 1)));
 
 /** Takes a peer's form of the query or a local caller's. */
-export function readStatusDocument(text: string, waitMs: number): Result<StatusQuery, Problem> {
-  const parsed = parseJson(text);
+export function* readingStatusDocument(text: string, waitMs: number): Steps<Result<StatusQuery, Problem>> {
+  const parsed = yield* parsingBounded(text);
+  yield;
   if (!parsed.ok) return parsed;
   const isPeers = isJsonObject(parsed.value) && parsed.value.schema === "package-capability-status.v1";
   const checked = checkDocument(isPeers ? "peer-status" : "status-request", parsed.value);

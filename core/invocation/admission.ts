@@ -1,11 +1,13 @@
 import type { Denial } from "../authority/grant.js";
 import type { CompiledContract } from "../contract/compile.js";
+import { findExcess } from "../json/bulk.js";
 import { canonicalText } from "../json/canonical.js";
-import { parseCanonical, type CanonicalJson } from "../json/parse.js";
+import { parsingCanonical, type CanonicalJson } from "../json/parse.js";
 import { valueAt } from "../json/pointer.js";
 import { describeProblem, type Json, type Problem } from "../json/value.js";
 import type { Capability } from "../package/summary.js";
 import { fail, ok, type Result } from "../result.js";
+import { atOnce, type Steps } from "../steps.js";
 import { fingerprint, invocationIdRule, isInvocationId, type InvokeRequest } from "./request.js";
 import { parseTimestamp } from "./timestamp.js";
 
@@ -20,14 +22,16 @@ export interface AdmissionPolicy {
 
 export type Input = Result<CanonicalJson, Problem>;
 
-/** As written, so there is room for spacing and escapes around the largest canonical input. */
-const inputLengthMax = 4 * 1024 * 1024;
 const keptValueLengthMax = 1024;
 
-export const readInput = (text: string): Input =>
-  text.length > inputLengthMax
-    ? fail({ pointer: "", message: `the input is longer than ${inputLengthMax} characters` })
-    : parseCanonical(text);
+export const readInput = (text: string): Input => atOnce(readingInput(text));
+
+export function* readingInput(text: string): Steps<Input> {
+  const excess = findExcess(text);
+  if (excess) return fail(excess);
+  yield;
+  return yield* parsingCanonical(text);
+}
 
 export const checkInvocationId = (id: string): Denial | undefined =>
   isInvocationId(id) ? undefined : { refusal: "invalid-input", detail: `an invocation id is ${invocationIdRule}` };

@@ -2,7 +2,8 @@ import type { CompiledContract } from "../contract/compile.js";
 import { digestOfText } from "../json/canonical.js";
 import { describeProblem } from "../json/value.js";
 import type { Result } from "../result.js";
-import { oversize, readInput } from "./admission.js";
+import { atOnce, type Steps } from "../steps.js";
+import { oversize, readingInput } from "./admission.js";
 import type { InvocationEvent } from "./outcome.js";
 
 /** An event, with what the journal stores beside it. */
@@ -14,13 +15,14 @@ export interface Happening {
 }
 
 /** What a provider's reply means. No output reaches the journal or a caller except through here. */
-export function judgeReply(
+export function* judgingReply(
   reply: Result<string>,
   contract: Pick<CompiledContract, "checkOutput">,
   responseBytesMax: number,
-): Happening {
+): Steps<Happening> {
   if (!reply.ok) return { event: "no-outcome", note: reply.error };
-  const parsed = readInput(reply.value);
+  const parsed = yield* readingInput(reply.value);
+  yield;
   if (!parsed.ok) return { event: "output-violated", note: describeProblem(parsed.error) };
   const { text, value } = parsed.value;
   const problem = oversize(text, responseBytesMax) ?? contract.checkOutput(value);
@@ -28,3 +30,5 @@ export function judgeReply(
     ? { event: "output-violated", note: describeProblem(problem) }
     : { event: "returned", output: text, outputDigest: digestOfText(text) };
 }
+
+export const judgeReply = (...given: Parameters<typeof judgingReply>): Happening => atOnce(judgingReply(...given));

@@ -1,4 +1,6 @@
 import { fail, ok, type Result } from "../result.js";
+import { atOnce, type Steps } from "../steps.js";
+import { findExcess } from "./bulk.js";
 import { canonicalText } from "./canonical.js";
 import { findAmbiguity, jsonDepthMax } from "./scan.js";
 import type { Json, JsonObject, Problem } from "./value.js";
@@ -10,23 +12,40 @@ export interface CanonicalJson {
 }
 
 /** Parses JSON, refusing what two readers could understand differently. */
-export function parseJson(text: string): Result<Json, Problem> {
+export const parseJson = (text: string): Result<Json, Problem> => atOnce(parsing(text));
+
+/** As `parseJson`, and gives the canonical text too. */
+export const parseCanonical = (text: string): Result<CanonicalJson, Problem> => atOnce(parsingCanonical(text));
+
+export function* parsing(text: string): Steps<Result<Json, Problem>> {
   const parsed = parseSyntax(text);
-  const ambiguity = parsed.ok ? findAmbiguity(text) : undefined;
+  if (!parsed.ok) return parsed;
+  yield;
+  const ambiguity = findAmbiguity(text);
   return ambiguity ? fail(ambiguity) : parsed;
 }
 
-/** As `parseJson`, and gives the canonical text too. */
-export function parseCanonical(text: string): Result<CanonicalJson, Problem> {
+/** As `parsing`, for text that anyone may send. */
+export function* parsingBounded(text: string): Steps<Result<Json, Problem>> {
+  const excess = findExcess(text);
+  if (excess) return fail(excess);
+  yield;
+  return yield* parsing(text);
+}
+
+export function* parsingCanonical(text: string): Steps<Result<CanonicalJson, Problem>> {
   const parsed = parseSyntax(text);
   if (!parsed.ok) return parsed;
+  yield;
   const { value } = parsed;
+  const sorted = hasSortedKeys(value, jsonDepthMax) ? JSON.stringify(value) : undefined;
   // Text that survives a round trip has no repeated key or rounded number, and with sorted keys it is canonical.
-  if (hasSortedKeys(value, jsonDepthMax) && !text.includes("\\ud") && JSON.stringify(value) === text) {
-    return ok({ value, text });
-  }
+  if (sorted === text && !text.includes("\\ud")) return ok({ value, text });
+  yield;
   const ambiguity = findAmbiguity(text);
-  return ambiguity ? fail(ambiguity) : ok({ value, text: canonicalText(value) });
+  if (ambiguity) return fail(ambiguity);
+  yield;
+  return ok({ value, text: sorted ?? canonicalText(value) });
 }
 
 function parseSyntax(text: string): Result<Json, Problem> {
@@ -40,8 +59,9 @@ function parseSyntax(text: string): Result<Json, Problem> {
 }
 
 function describePosition(text: string, offset: number): string {
-  const lines = text.slice(0, offset).split("\n");
-  return ` at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}`;
+  let line = 1;
+  for (let at = 0; at < offset; at++) if (text.charAt(at) === "\n") line++;
+  return ` at line ${line}, column ${offset - text.slice(0, offset).lastIndexOf("\n")}`;
 }
 
 function hasSortedKeys(value: Json | undefined, depthLeft: number): boolean {

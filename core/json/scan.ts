@@ -56,7 +56,8 @@ export function findAmbiguity(text: string): Problem | undefined {
   return undefined;
 }
 
-function closingQuote(text: string, opening: number): number {
+/** Gives -1 if there is none. */
+export function closingQuote(text: string, opening: number): number {
   for (let at = text.indexOf('"', opening + 1); ; at = text.indexOf('"', at + 1)) {
     let backslashes = 0;
     while (text.charAt(at - 1 - backslashes) === "\\") backslashes++;
@@ -79,6 +80,7 @@ function numberFault(literal: string): string | undefined {
   // A double holds any 15 decimal digits.
   if (literal.length <= 15 && !hasExponent) return undefined;
   const value = Number(literal);
+  if (literal.length <= 15 && (value === 0 ? /^-?[0.]+e/i.test(literal) : Number.isFinite(value))) return undefined;
   const { digits, exponent } = toDecimal(literal);
   if (!Number.isFinite(value)) return "the number is too large for a double; send it as a string";
   if (value === 0) return digits === "" ? undefined : "the number is too small for a double; send it as a string";

@@ -3,7 +3,7 @@ import type { RecordedAnswer } from "../../core/invocation/answer.js";
 import { evidenceFor, flowReceiptKind } from "../../core/invocation/evidence.js";
 import { nextState } from "../../core/invocation/outcome.js";
 import { answerOf } from "../../core/invocation/replay.js";
-import { judgeReply, type Happening } from "../../core/invocation/reply.js";
+import { judgingReply, type Happening } from "../../core/invocation/reply.js";
 import type { CanonicalJson } from "../../core/json/parse.js";
 import type { RecoveryClass } from "../../core/package/effects.js";
 import { ok, type Result } from "../../core/result.js";
@@ -14,6 +14,7 @@ import { backOff } from "../../platform/repeat.js";
 import type { Claim } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { CallSchema } from "../../wire/gen/onceward/v1/provider_pb.js";
 import { messageOf, RpcError } from "../../wire/rpc/error.js";
+import { inTurns } from "../../wire/pace.js";
 import { contextOf, inSpan, SpanKind } from "../../wire/tracing.js";
 import type { Permit } from "./permits.js";
 import type { Replica, RunningCall } from "./replica.js";
@@ -38,8 +39,10 @@ export async function dispatch(replica: Replica, started: Started): Promise<Reco
   crashPoint("after-start");
   const { permit, claim, contract, prepared } = started;
   const { responseBytesMax = permit.entry.capability.budget.responseBytesMax } = started;
-  const judge = (reply: Result<string>): Happening =>
-    judgeReply(prepared && reply.ok ? ok(prepared) : reply, contract, responseBytesMax);
+  const judge = (given: Result<string>): Happening | Promise<Happening> => {
+    const reply = prepared && given.ok ? ok(prepared) : given;
+    return inTurns(reply.ok ? reply.value.length : 0, judgingReply(reply, contract, responseBytesMax));
+  };
 
   const reply = replica.tracer
     ? inSpan(
@@ -56,10 +59,11 @@ export async function dispatch(replica: Replica, started: Started): Promise<Reco
     });
   });
   crashPoint("after-dispatch");
-  const answer = await record(replica, started, inTime ? judge(inTime) : overdue);
+  const judged = inTime ? judge(inTime) : overdue;
+  const answer = await record(replica, started, judged instanceof Promise ? await judged : judged);
   if (!inTime) {
     reply
-      .then((late) => (late.ok ? record(replica, started, judge(late)) : undefined))
+      .then(async (late) => (late.ok ? record(replica, started, await judge(late)) : undefined))
       .catch((error: unknown) => replica.log.warn({ cause: messageOf(error) }, "a late reply could not be recorded"));
   }
   replica.metrics?.dispatched(permit.basis.capabilityId, answer.outcome);

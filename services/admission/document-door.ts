@@ -2,10 +2,11 @@ import type { OutgoingHttpHeaders } from "node:http";
 import { classify } from "../../core/authority/callers.js";
 import type { Requester } from "../../core/authority/grant.js";
 import { invokeResultText, statusResultText, type Audience } from "../../core/documents/answers.js";
-import { readInvokeDocument, readStatusDocument } from "../../core/documents/requests.js";
+import { readingInvokeDocument, readingStatusDocument } from "../../core/documents/requests.js";
 import type { StatusAnswer } from "../../core/invocation/answer.js";
 import { describeProblem, type Problem } from "../../core/json/value.js";
 import type { Result } from "../../core/result.js";
+import { inTurns } from "../../wire/pace.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import type { DocumentRoute } from "../../wire/rpc/serve-http.js";
 import { invoke } from "./invoke.js";
@@ -47,22 +48,29 @@ export function documentDoor(replica: Replica): ReadonlyMap<string, DocumentRout
     classify(replica.authority.snapshot, requester) === "peer" ? "peer" : "local";
 
   const answerInvoke: DocumentRoute["answer"] = async (body, caller, { headers }) => {
-    const { request, input } = wellFormed(readInvokeDocument(body));
+    const { request, input } = wellFormed(await inTurns(body.length, readingInvokeDocument(body)));
     const requester = requesterOf(caller);
-    const answer = await invoke(
-      replica,
-      requester,
-      { ...request, traceparent: headers["traceparent"]?.toString() },
-      input,
-    );
-    return { body: invokeResultText(request.invocationId, answer, audienceOf(requester)), headers: headersOf(answer) };
+    return async () => {
+      const answer = await invoke(
+        replica,
+        requester,
+        { ...request, traceparent: headers["traceparent"]?.toString() },
+        input,
+      );
+      return {
+        body: invokeResultText(request.invocationId, answer, audienceOf(requester)),
+        headers: headersOf(answer),
+      };
+    };
   };
 
   const answerStatus: DocumentRoute["answer"] = async (body, caller, { headers }) => {
-    const query = wellFormed(readStatusDocument(body, waitMsOf(headers.prefer)));
+    const query = wellFormed(await inTurns(body.length, readingStatusDocument(body, waitMsOf(headers.prefer))));
     const requester = requesterOf(caller);
-    const answer = await status(replica, requester, query);
-    return { body: statusResultText(query.invocationId, answer, audienceOf(requester)), headers: headersOf(answer) };
+    return async () => {
+      const answer = await status(replica, requester, query);
+      return { body: statusResultText(query.invocationId, answer, audienceOf(requester)), headers: headersOf(answer) };
+    };
   };
 
   return new Map([

@@ -57,7 +57,9 @@ export async function startAdmission(context: ServiceContext, secrets: SecretSou
     journal,
     transitions: context.transitions,
     writer: createJournalWriter(journal, log),
-    verifyPassport: passportVerifier(new VerificationCache(context.redis, host, cacheSecret)),
+    verifyPassport: passportVerifier(new VerificationCache(context.redis, host, cacheSecret), (key) =>
+      authority.snapshot.roles.has(key),
+    ),
     filesOf: capabilityFiles(context.stub("lifecycle", LifecycleService)),
     permits: new Permits(authority, owner),
     providers: new Providers(authority, providerDialler(identity, host, context.ca)),

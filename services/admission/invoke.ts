@@ -1,12 +1,14 @@
 import { create } from "@bufbuild/protobuf";
 import { classify } from "../../core/authority/callers.js";
 import type { Denial, Requester } from "../../core/authority/grant.js";
-import { planCall, readInput, screenRequest, type Input } from "../../core/invocation/admission.js";
+import { planCall, readingInput, screenRequest, type Input } from "../../core/invocation/admission.js";
 import type { InvokeAnswer, RecordedAnswer } from "../../core/invocation/answer.js";
 import { decideReplay } from "../../core/invocation/replay.js";
 import { fingerprint, type InvokeRequest } from "../../core/invocation/request.js";
+import { leastCanonicalBytes } from "../../core/json/bulk.js";
 import { fail, ok, type Result } from "../../core/result.js";
 import { ClaimSchema } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { bulkyLength, inTurns, pace } from "../../wire/pace.js";
 import { callAttributes, contextOf, inSpan, SpanKind, type Tracer } from "../../wire/tracing.js";
 import { dispatch } from "./dispatch.js";
 import { withCurrentAuthority, type Try } from "./gated.js";
@@ -93,17 +95,38 @@ async function admit(
   const screened = screenRequest(request, replica.config, replica.now());
   if (!screened.ok) return screened;
   const verifying = replica.verifyPassport(request.target.passport);
-  const admission: Admission = {
-    requester,
-    request,
-    issuedAtMs: screened.value,
-    input: parsed ?? readInput(request.input),
-    passport: verifying instanceof Promise ? await verifying : verifying,
-    unanswered: false,
-  };
+  const passport = verifying instanceof Promise ? await verifying : verifying;
+  const issuedAtMs = screened.value;
+  if (!parsed && request.input.length > bulkyLength) {
+    const answer = await refuseUnread(replica, { requester, request, issuedAtMs, passport, unanswered: false });
+    if (answer) return answer;
+  }
+  const reading = parsed ?? inTurns(request.input.length, readingInput(request.input));
+  const input = reading instanceof Promise ? await reading : reading;
+  const admission: Admission = { requester, request, issuedAtMs, input, passport, unanswered: false };
   const answer = await withCurrentAuthority(replica.authority, () => tryOnce(replica, admission));
   if (!answer.ok && admission.unanswered && answer.error.refusal !== "invocation-id-conflict") throw inDoubt();
   return answer;
+}
+
+/** A long input is not worth reading if its sender has no grant, or if it cannot fit the capability's limit. */
+async function refuseUnread(
+  replica: Replica,
+  admission: Omit<Admission, "input">,
+): Promise<Result<RecordedAnswer, Denial> | undefined> {
+  const { requester, request, passport } = admission;
+  const permit = await withCurrentAuthority(replica.authority, () => {
+    const decided = replica.permits.decide(requester, request.target, { passport, input: undefined }, replica.now());
+    return decided.ok ? decided : { unconfirmed: decided.error };
+  });
+  if (!permit.ok) return permit;
+  const { requestBytesMax } = permit.value.entry.capability.budget;
+  await pace(request.input.length);
+  if (leastCanonicalBytes(request.input) <= requestBytesMax) return undefined;
+  const input = fail({ pointer: "", message: `it has more than ${requestBytesMax} bytes, which is the limit` });
+  const answer = await withCurrentAuthority(replica.authority, () => tryOnce(replica, { ...admission, input }));
+  // The id has a record, perhaps of this very input under a larger limit. Only the fingerprint can tell.
+  return !answer.ok && answer.error.refusal === "invocation-id-conflict" ? undefined : answer;
 }
 
 async function tryOnce(replica: Replica, admission: Admission): Promise<Try<RecordedAnswer>> {
@@ -120,6 +143,8 @@ async function tryOnce(replica: Replica, admission: Admission): Promise<Try<Reco
 
   const loading = replica.filesOf(entry);
   const { contract, flow } = loading instanceof Promise ? await loading : loading;
+  const turn = pace(input.ok ? input.value.text.length : 0);
+  if (turn) await turn;
   const authorized = { request, issuedAtMs, input, capability: entry.capability, contract };
   const { requestDigest, terms: planned } = planCall(authorized, replica.config, replica.now());
   const checking = planned.ok ? findObstacle(replica, permit, request.invocationId, planned.value) : undefined;

@@ -4,7 +4,7 @@ import type { WorkloadCredential } from "../../core/authority/tenancy.js";
 import type { Decision, Receipt } from "../../core/catalogue/documents.js";
 import { seal } from "../../core/catalogue/envelope.js";
 import { templateOf } from "../../core/catalogue/request.js";
-import { parseJson } from "../../core/json/parse.js";
+import { parsingBounded } from "../../core/json/parse.js";
 import { describeProblem, type Json } from "../../core/json/value.js";
 import { ok } from "../../core/result.js";
 import {
@@ -13,6 +13,7 @@ import {
   type DecideAndExecuteStreamRequest,
   type GatewayAnswer,
 } from "../../wire/gen/onceward/v1/gateway_pb.js";
+import { inTurns, pace } from "../../wire/pace.js";
 import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError, toRpcError } from "../../wire/rpc/error.js";
 import { answerStream } from "../../wire/rpc/serve-stream.js";
@@ -65,8 +66,10 @@ export function rpcDoor(gateway: Gateway): Endpoint<typeof GatewayService> {
 
   const answerDocument = (caller: Principal, text: string, work: Work, traceparent = ""): Promise<GatewayAnswer> =>
     serve(caller, text.length, async (held) => {
-      const given = parseJson(text);
+      const given = await inTurns(text.length, parsingBounded(text));
       if (!given.ok) return refusal(`the document is unreadable: ${describeProblem(given.error)}`);
+      const turn = pace(text.length);
+      if (turn) await turn;
       return encode(gateway, held, await traced(gateway, traceparent, (own) => work(own, held, given.value)));
     });
 

@@ -1,24 +1,31 @@
 import { promisify } from "node:util";
+import { fromBinary, type DescMessage } from "@bufbuild/protobuf";
 import {
+  logVerbosity,
   Metadata,
   Server,
   ServerCredentials,
+  setLogVerbosity,
   type handleBidiStreamingCall,
   type handleUnaryCall,
   type ServerDuplexStream,
 } from "@grpc/grpc-js";
 import type { Authenticate } from "../authenticator.js";
+import { pace } from "../pace.js";
 import type { Principal } from "../token.js";
 import { adoptTraceparent } from "../tracing.js";
 import { followRenewals, type Certificate } from "./certificate.js";
 import { handlerFor, type AnyEndpoint } from "./endpoint.js";
-import { rpcCodes, toRpcError } from "./error.js";
-import { grpcMethod, messageBytesMax, proofHeader, writeAll } from "./grpc-method.js";
+import { rpcCodes, RpcError, toRpcError } from "./error.js";
+import { malformed, vetFields } from "./field-count.js";
+import { intakeOf, limitConnections, watchCalls } from "./grpc-intake.js";
+import { framePrefixBytes, grpcMethod, messageBytesMax, proofHeader, writeAll } from "./grpc-method.js";
+import { intakeLimits, type Intake } from "./intake.js";
 import { checkListen, type Listen, type Listener, type Mount } from "./serve.js";
 
 class RenewableCredentials extends ServerCredentials {
   constructor() {
-    super({});
+    super({ handshakeTimeout: intakeLimits.stallMs });
   }
 
   renew(certificate: Certificate): void {
@@ -38,7 +45,11 @@ export async function serveGrpc(
   extend?: (server: Server) => void,
 ): Promise<Listener> {
   checkListen(listen);
+  // The library would print a header that it cannot parse, with any token in it.
+  setLogVerbosity(logVerbosity.NONE);
+  const ownPaths = new Set<string>();
   const server = new Server({
+    interceptors: [watchCalls(ownPaths)],
     "grpc.max_receive_message_length": messageBytesMax,
     "grpc.max_concurrent_streams": 1024,
     "grpc.keepalive_time_ms": 30_000,
@@ -50,10 +61,12 @@ export async function serveGrpc(
   });
   for (const { endpoint, authenticate } of mounts) {
     for (const method of endpoint.service.methods) {
-      const { path, requestStream, responseSerialize, requestDeserialize } = grpcMethod(method);
-      const route = { endpoint, authenticate, method: method.localName, report };
+      const { path, requestStream, responseSerialize } = grpcMethod(method);
+      const route = { endpoint, authenticate, method: method.localName, input: method.input, report };
       const [handler, kind] = requestStream ? [bidi(route), "bidi"] : [unary(route), "unary"];
-      server.register(path, handler, responseSerialize, requestDeserialize, kind);
+      ownPaths.add(path);
+      // A message is decoded only once its sender is known.
+      server.register(path, handler, responseSerialize, (bytes) => bytes, kind);
     }
   }
   const { tls, hostname } = listen;
@@ -63,6 +76,7 @@ export async function serveGrpc(
   const security = tls ? secure : ServerCredentials.createInsecure();
   const bound = hostname.includes(":") ? `[${hostname}]` : hostname;
   const port = await promisify(server.bindAsync.bind(server))(`${bound}:${listen.port}`, security);
+  limitConnections(server);
   const stopRenewing = tls && followRenewals(tls, (certificate) => secure.renew(certificate), report);
   return {
     port,
@@ -80,12 +94,22 @@ interface Route {
   readonly endpoint: AnyEndpoint;
   readonly authenticate: Authenticate;
   readonly method: string;
+  readonly input: DescMessage;
   readonly report: (error: unknown) => void;
 }
 
 function statusOf(error: unknown, { report }: Route): { code: number; details: string } {
   const { code, message } = toRpcError(error, report);
-  return { code: rpcCodes[code], details: message };
+  return { code: rpcCodes[code], details: message.toWellFormed() };
+}
+
+function decode({ input }: Route, bytes: Buffer, caller: Principal): object {
+  if (!caller.service) vetFields(input, bytes);
+  try {
+    return fromBinary(input, bytes, { readUnknownFields: false });
+  } catch {
+    throw malformed();
+  }
 }
 
 function proofHeaders(proof: string | undefined): Metadata {
@@ -95,14 +119,20 @@ function proofHeaders(proof: string | undefined): Metadata {
 }
 
 const unary =
-  (route: Route): handleUnaryCall<object, object> =>
+  (route: Route): handleUnaryCall<Buffer, object> =>
   (call, respond) => {
     const answer = async (): Promise<unknown> => {
       const { caller, proof } = await route.authenticate(call.metadata.get("authorization")[0]?.toString());
       const handler = handlerFor(route.endpoint, route.method, caller);
       if (proof) call.sendMetadata(proofHeaders(proof));
-      adoptTraceparent(call.request, () => call.metadata.get("traceparent")[0]?.toString());
-      return handler(call.request);
+      const turn = caller.service ? undefined : pace(call.request.length);
+      if (turn) await turn;
+      // It may have been dropped to make room.
+      if (turn && call.cancelled) throw new RpcError("unavailable", "the call was cancelled");
+      const request = decode(route, call.request, caller);
+      intakeOf(call.metadata).taken();
+      adoptTraceparent(request, () => call.metadata.get("traceparent")[0]?.toString());
+      return handler(request);
     };
     answer().then(
       (response) => respond(null, response as object),
@@ -111,13 +141,17 @@ const unary =
   };
 
 const bidi =
-  (route: Route): handleBidiStreamingCall<object, object> =>
+  (route: Route): handleBidiStreamingCall<Buffer, object> =>
   (call) => {
     const answer = async (): Promise<void> => {
       const { caller, proof } = await route.authenticate(call.metadata.get("authorization")[0]?.toString());
       const handler = handlerFor(route.endpoint, route.method, caller);
       call.sendMetadata(proofHeaders(proof));
-      await writeAll(call, handler(whileAuthenticated(call, caller)) as AsyncIterable<object>);
+      const intake = intakeOf(call.metadata);
+      // A host's own streams carry the outcomes of work that has started, and are never dropped.
+      if (caller.service) intake.close();
+      const requests = decoded(whileAuthenticated(call, caller), route, caller, intake);
+      await writeAll(call, handler(requests) as AsyncIterable<object>, () => intake.answering());
     };
     answer().then(
       () => call.end(),
@@ -125,14 +159,29 @@ const bidi =
     );
   };
 
+async function* decoded(
+  messages: AsyncIterable<Buffer>,
+  route: Route,
+  caller: Principal,
+  intake: Intake,
+): AsyncIterable<object> {
+  for await (const bytes of messages) {
+    const turn = caller.service ? undefined : pace(bytes.length);
+    if (turn) await turn;
+    intake.taken(framePrefixBytes + bytes.length);
+    intake.awaited &&= intake.bytes > 0;
+    yield decode(route, bytes, caller);
+  }
+}
+
 /** The requests end when the caller hangs up or its token expires. What was already asked is still answered. */
-async function* whileAuthenticated(call: ServerDuplexStream<object, object>, caller: Principal): AsyncIterable<object> {
+async function* whileAuthenticated(call: ServerDuplexStream<Buffer, object>, caller: Principal): AsyncIterable<Buffer> {
   const requests = call.iterator({ destroyOnReturn: false });
   let stop: (() => void) | undefined;
   const timer = setTimeout(() => stop?.(), caller.expiresAtMs - Date.now()).unref();
   try {
     while (Date.now() < caller.expiresAtMs) {
-      const next = await new Promise<IteratorResult<object> | void>((resolve) => {
+      const next = await new Promise<IteratorResult<Buffer> | void>((resolve) => {
         stop = resolve;
         requests.next().then(resolve, () => resolve());
       });

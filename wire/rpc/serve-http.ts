@@ -1,18 +1,16 @@
 import { once } from "node:events";
 import http, { type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
 import https from "node:https";
-import type { AddressInfo } from "node:net";
-import type { DescMethodUnary } from "@bufbuild/protobuf";
-import { ConnectError, type ConnectRouter } from "@connectrpc/connect";
-import { connectNodeAdapter } from "@connectrpc/connect-node";
+import type { AddressInfo, Socket } from "node:net";
 import { codeToHttpStatus } from "@connectrpc/connect/protocol-connect";
 import type { Authenticate } from "../authenticator.js";
 import type { Principal } from "../token.js";
-import { adoptTraceparent } from "../tracing.js";
 import { followRenewals } from "./certificate.js";
-import { handlerFor } from "./endpoint.js";
 import { rpcCodes, RpcError, toRpcError } from "./error.js";
 import { messageBytesMax } from "./grpc-method.js";
+import { Intake, intakeLimits } from "./intake.js";
+import { readBytes, textOf } from "./read-body.js";
+import { connectRoutes } from "./serve-connect.js";
 import { checkListen, type Listen, type Listener, type Mount } from "./serve.js";
 
 export interface DocumentReply {
@@ -24,7 +22,8 @@ export interface DocumentReply {
 /** Takes a JSON document by POST, and gives one. */
 export interface DocumentRoute {
   readonly authenticate: Authenticate;
-  readonly answer: (body: string, caller: Principal, request: IncomingMessage) => Promise<DocumentReply>;
+  /** Reads the body, and gives the work that answers it. Only until then does the body count as held. */
+  readonly answer: (body: string, caller: Principal, request: IncomingMessage) => Promise<() => Promise<DocumentReply>>;
 }
 
 export interface HttpRoutes {
@@ -36,14 +35,15 @@ export interface HttpRoutes {
 }
 
 const serverOptions = {
-  headersTimeout: 10_000,
-  requestTimeout: 30_000,
+  handshakeTimeout: intakeLimits.stallMs,
+  headersTimeout: intakeLimits.stallMs,
+  requestTimeout: intakeLimits.transferMs,
   connectionsCheckingInterval: 2000,
   // Longer than load balancers keep an idle connection, so that it is they who close it.
   keepAliveTimeout: 75_000,
 };
 
-const utf8 = new TextDecoder("utf-8", { fatal: true });
+const notFound: http.RequestListener = (_, response) => response.writeHead(404).end();
 
 export async function serveHttp(
   listen: Listen,
@@ -51,23 +51,28 @@ export async function serveHttp(
   report: (error: unknown) => void,
 ): Promise<Listener> {
   checkListen(listen);
-  const connect = connectNodeAdapter({
-    routes: (router) => routes.mounts.forEach((mount) => mountOn(router, mount, report)),
-    grpc: false,
-    readMaxBytes: messageBytesMax,
-    jsonOptions: { ignoreUnknownFields: false },
-  });
+  const plain = new Map([...connectRoutes(routes.mounts, report), ...routes.plain]);
+  const connections = new WeakMap<Socket, Intake>();
   let shedding = false;
   const route: http.RequestListener = (request, response) => {
     const [path = ""] = (request.url ?? "").split("?", 1);
     const document = routes.documents.get(path);
+    if (request.socket.writableLength === 0) connections.get(request.socket)?.answering();
     if (shedding || !server.listening) response.setHeader("connection", "close");
     if (document) void answerDocument(document, request, response, report);
-    else (routes.plain.get(path) ?? connect)(request, response);
+    else (plain.get(path) ?? notFound)(request, response);
   };
   const { tls } = listen;
   const secure = tls && https.createServer({ ...serverOptions, ...tls.current() }, route);
   const server = secure ?? http.createServer(serverOptions, route);
+  server.maxConnections = intakeLimits.connectionsPerPortMax;
+  server.on(secure ? "secureConnection" : "connection", (socket: Socket) => {
+    const intake = new Intake({ isUnread: () => socket.writableLength > 0, drop: () => socket.destroy() });
+    connections.set(
+      socket.on("close", () => intake.close()),
+      intake,
+    );
+  });
   await once(server.listen({ host: listen.hostname, port: listen.port, backlog: 4096 }), "listening");
   const stopRenewing = tls && followRenewals(tls, (certificate) => secure?.setSecureContext(certificate), report);
   return {
@@ -84,21 +89,6 @@ export async function serveHttp(
   };
 }
 
-function mountOn(router: ConnectRouter, { endpoint, authenticate }: Mount, report: (error: unknown) => void): void {
-  for (const method of endpoint.service.methods.filter(({ methodKind }) => methodKind === "unary")) {
-    router.rpc(method as DescMethodUnary, async (request, { requestHeader }) => {
-      try {
-        const { caller } = await authenticate(requestHeader.get("authorization") ?? undefined);
-        adoptTraceparent(request, () => requestHeader.get("traceparent"));
-        return (await handlerFor(endpoint, method.localName, caller)(request)) as Record<string, unknown>;
-      } catch (error) {
-        const { code, message } = toRpcError(error, report);
-        throw new ConnectError(message, rpcCodes[code]);
-      }
-    });
-  }
-}
-
 async function answerDocument(
   route: DocumentRoute,
   request: IncomingMessage,
@@ -112,7 +102,8 @@ async function answerDocument(
   try {
     if (request.method !== "POST") throw new RpcError("invalid-argument", "send the document with POST");
     const { caller } = await route.authenticate(request.headers.authorization);
-    send(200, await route.answer(await readBody(request), caller, request));
+    const work = await readBytes(request, messageBytesMax, (body) => route.answer(textOf(body), caller, request));
+    send(200, await work());
   } catch (error) {
     const { code, message } = toRpcError(error, report);
     // The same shape and status as an error from Connect, which shares this port.
@@ -121,26 +112,4 @@ async function answerDocument(
       headers: code === "unauthenticated" ? { "www-authenticate": "Bearer" } : undefined,
     });
   }
-}
-
-/** Rejects as soon as the body is known to be too large. The server discards the rest. */
-export function readBody(request: IncomingMessage, bytesMax = messageBytesMax): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const refuse = (message: string): void => reject(new RpcError("invalid-argument", message));
-    if (Number(request.headers["content-length"]) > bytesMax) return refuse(`the body is over ${bytesMax} bytes`);
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    request.on("data", (chunk: Buffer) => {
-      if ((bytes += chunk.length) <= bytesMax) chunks.push(chunk);
-      else refuse(`the body is over ${bytesMax} bytes`);
-    });
-    request.on("error", () => refuse("the body was cut off"));
-    request.on("end", () => {
-      try {
-        resolve(utf8.decode(Buffer.concat(chunks)));
-      } catch {
-        refuse("the body is not UTF-8");
-      }
-    });
-  });
 }

@@ -1,11 +1,13 @@
 import type { IncomingMessage, OutgoingHttpHeaders, RequestListener, ServerResponse } from "node:http";
 import { isLoopback } from "../../../core/address.js";
-import { parseJson } from "../../../core/json/parse.js";
+import { findExcess } from "../../../core/json/bulk.js";
+import { parsing } from "../../../core/json/parse.js";
 import { describeProblem, isJsonObject } from "../../../core/json/value.js";
 import { errorText, messageBytesMax, peekMessage, rpcErrors } from "../../../core/mcp/message.js";
 import type { Logger } from "../../../platform/log.js";
-import { messageOf } from "../../../wire/rpc/error.js";
-import { readBody } from "../../../wire/rpc/serve-http.js";
+import { inTurns } from "../../../wire/pace.js";
+import { messageOf, RpcError } from "../../../wire/rpc/error.js";
+import { BodyTooLarge, readBytes, textOf } from "../../../wire/rpc/read-body.js";
 import type { Agent, AgentBroker } from "../broker-api.js";
 import type { Exchange } from "./protocol.js";
 import { AgentTools } from "./tools.js";
@@ -88,18 +90,24 @@ const isLocalOrigin = (origin: string | undefined): boolean =>
   origin === undefined || (URL.canParse(origin) && isLoopback(new URL(origin).hostname));
 
 async function readMessage(request: IncomingMessage): Promise<Reply | Omit<Exchange, "agent">> {
-  let text: string;
   try {
-    text = await readBody(request, messageBytesMax);
+    return await readBytes(request, messageBytesMax, (body) => parseMessage(textOf(body), request));
   } catch (error) {
     const cause = messageOf(error);
-    return refusal(cause.startsWith("the body is over") ? 413 : 400, `Nothing was started: ${cause}.`);
+    const isCrowded = error instanceof RpcError && error.code === "resource-exhausted";
+    const status = error instanceof BodyTooLarge ? 413 : 400;
+    return refusal(isCrowded ? 429 : status, `Nothing was started: ${cause}.`);
   }
+}
+
+async function parseMessage(text: string, request: IncomingMessage): Promise<Reply | Omit<Exchange, "agent">> {
+  const excess = findExcess(text);
+  if (excess) return refusal(413, `Nothing was started: ${excess.message}.`);
   const reject = (status: number, code: number, words: string): Reply => ({
     status,
     body: errorText(peekMessage(text).id ?? null, code, words),
   });
-  const parsed = parseJson(text);
+  const parsed = await inTurns(text.length, parsing(text));
   if (!parsed.ok) return reject(400, rpcErrors.parse, `Nothing was started: ${describeProblem(parsed.error)}.`);
   const message = parsed.value;
   if (!isJsonObject(message)) return reject(400, rpcErrors.request, "Send one JSON-RPC message in each request.");

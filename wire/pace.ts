@@ -1,0 +1,72 @@
+// One thread serves every caller, so no request, and no batch of them, may keep it for long. The state is the
+// process's, like the event loop that it shares out.
+import { atOnce, type Steps } from "../core/steps.js";
+
+/** Text longer than this takes milliseconds to read. */
+export const bulkyLength = 64 * 1024;
+
+const sliceMs = 10;
+
+const calls: (() => void)[] = [];
+const strangers: (() => void)[] = [];
+const bulky: (() => void)[] = [];
+let sliceEndsAtMs: number | undefined;
+let bulkyWork: Promise<unknown> = Promise.resolve();
+
+function hasTimeLeft(): boolean {
+  if (sliceEndsAtMs !== undefined) return performance.now() < sliceEndsAtMs;
+  sliceEndsAtMs = performance.now() + sliceMs;
+  setImmediate(() => void endTurn());
+  return true;
+}
+
+/** Each kind of waiter gets a slice in every turn of the event loop, so none can starve another. */
+async function endTurn(): Promise<void> {
+  for (const queue of [calls, strangers]) {
+    const untilMs = performance.now() + sliceMs;
+    while (queue.length > 0 && performance.now() < untilMs) {
+      queue.shift()?.();
+      // The waiter does its work before this goes on.
+      await Promise.resolve();
+    }
+  }
+  bulky.shift()?.();
+  await Promise.resolve();
+  sliceEndsAtMs = undefined;
+  if (calls.length + strangers.length + bulky.length > 0) hasTimeLeft();
+}
+
+const join = (queue: (() => void)[]): Promise<void> => new Promise((resolve) => queue.push(resolve));
+
+/**
+ * Call it right before work on a text of this length, and await what it gives, if anything. Ordinary work waits only
+ * once the turn has been busy for a whole slice.
+ */
+export function pace(length = 0): Promise<void> | undefined {
+  const isFree = hasTimeLeft();
+  if (length > bulkyLength) return join(bulky);
+  return isFree ? undefined : join(calls);
+}
+
+/** As `pace`, for checking a signature: anyone can ask for that, so known callers do not queue behind it. */
+export function paceStranger(): Promise<void> {
+  hasTimeLeft();
+  return join(strangers);
+}
+
+/** Gives each step on a long text a turn of its own. Such texts go one by one, because their values are large. */
+export function inTurns<T>(length: number, steps: Steps<T>): T | Promise<T> {
+  if (length <= bulkyLength) return pace()?.then(() => atOnce(steps)) ?? atOnce(steps);
+  const working = bulkyWork.then(async () => {
+    for (;;) {
+      await pace(length);
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  });
+  bulkyWork = working.then(
+    () => undefined,
+    () => undefined,
+  );
+  return working;
+}
