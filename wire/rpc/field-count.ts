@@ -1,4 +1,4 @@
-import type { DescMessage } from "@bufbuild/protobuf";
+import { ScalarType, type DescField, type DescMessage } from "@bufbuild/protobuf";
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { RpcError } from "./error.js";
 
@@ -9,6 +9,21 @@ const tooMany = (): RpcError => new RpcError("invalid-argument", `a message has 
 
 export const malformed = (): RpcError => new RpcError("invalid-argument", "the message is not valid protobuf");
 
+const wireTypes: Partial<Record<ScalarType, WireType>> = {
+  [ScalarType.STRING]: WireType.LengthDelimited,
+  [ScalarType.BYTES]: WireType.LengthDelimited,
+  [ScalarType.DOUBLE]: WireType.Bit64,
+  [ScalarType.FIXED64]: WireType.Bit64,
+  [ScalarType.SFIXED64]: WireType.Bit64,
+  [ScalarType.FLOAT]: WireType.Bit32,
+  [ScalarType.FIXED32]: WireType.Bit32,
+  [ScalarType.SFIXED32]: WireType.Bit32,
+};
+
+/** No request of a caller's has a map or a packed list. */
+const wireTypeOf = ({ message, scalar }: DescField): WireType =>
+  message ? WireType.LengthDelimited : ((scalar && wireTypes[scalar]) ?? WireType.Varint);
+
 /** Throws if the message has too many fields to decode, at any depth. */
 export function vetFields(schema: DescMessage, bytes: Uint8Array): void {
   if (bytes.length <= 2 * fieldsMax) return;
@@ -17,10 +32,10 @@ export function vetFields(schema: DescMessage, bytes: Uint8Array): void {
     for (const reader = new BinaryReader(message); reader.pos < reader.len;) {
       if (--left < 0) throw tooMany();
       const [number, type] = reader.tag();
-      // No contract has groups, and skipping one walks over fields that nothing counts.
-      if (type === WireType.StartGroup) throw malformed();
-      const inner = fields.find((field) => field.number === number)?.message;
-      if (inner && type === WireType.LengthDelimited) walk(inner, reader.bytes());
+      const field = fields.find((each) => each.number === number);
+      // The decoder goes by the contract and not by the tag, so a false tag could hide fields. So could a group.
+      if (field ? type !== wireTypeOf(field) : type === WireType.StartGroup) throw malformed();
+      if (field?.message) walk(field.message, reader.bytes());
       else reader.skip(type);
     }
   };
