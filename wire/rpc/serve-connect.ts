@@ -1,13 +1,13 @@
 import type { IncomingMessage, RequestListener } from "node:http";
-import type { DescMethod, DescMethodUnary } from "@bufbuild/protobuf";
+import { fromJsonString, type DescMessage, type DescMethod, type DescMethodUnary } from "@bufbuild/protobuf";
 import { ConnectError, createConnectRouter } from "@connectrpc/connect";
 import { universalRequestFromNodeRequest, universalResponseToNodeResponse } from "@connectrpc/connect-node";
 import { adoptTraceparent } from "../tracing.js";
 import { handlerFor } from "./endpoint.js";
-import { rpcCodes, RpcError, toRpcError } from "./error.js";
+import { messageOf, rpcCodes, RpcError, toRpcError } from "./error.js";
 import { vetFields, vetJsonFields } from "./field-count.js";
 import { framePrefixBytes, messageBytesMax } from "./grpc-method.js";
-import { BodyTooLarge, readBytes } from "./read-body.js";
+import { BodyTooLarge, readBytes, textOf } from "./read-body.js";
 import type { Mount } from "./serve.js";
 
 /** Serves each unary method as Connect and gRPC-Web, by path. */
@@ -48,10 +48,11 @@ function routeOf(
   }).handlers;
 
   /** The library words what this throws in the caller's own protocol. */
-  async function* vettedBody(request: IncomingMessage): AsyncIterable<Uint8Array> {
+  async function* vettedBody(request: IncomingMessage, seen: Buffer[]): AsyncIterable<Uint8Array> {
     try {
       await allowed(request.headers.authorization);
-      yield await readBytes(request, messageBytesMax, (body) => vetted(method, request, body));
+      seen.push(await readBytes(request, messageBytesMax, (body) => vetted(method, request, body)));
+      yield* seen;
     } catch (error) {
       refuse(error instanceof BodyTooLarge ? new RpcError("resource-exhausted", error.message) : error);
     }
@@ -60,22 +61,45 @@ function routeOf(
   return (request, response) => {
     const answer = async (): Promise<void> => {
       const universal = universalRequestFromNodeRequest(request, response, undefined, undefined);
-      const reply = await handle?.({ ...universal, body: vettedBody(request) });
-      if (reply) await universalResponseToNodeResponse(reply, response);
+      const seen: Buffer[] = [];
+      const reply = await handle?.({ ...universal, body: vettedBody(request, seen) });
+      const fault = reply?.status === 400 && isJson(request) && seen[0] && jsonFault(method.input, seen[0]);
+      if (fault) {
+        const body = JSON.stringify({ code: "invalid_argument", message: fault });
+        response.writeHead(400, { "content-type": "application/json" }).end(body);
+      } else if (reply) await universalResponseToNodeResponse(reply, response);
     };
     // The library throws on a `host` header that is missing or is no name, and when the caller has hung up.
     answer().catch(() => (response.headersSent ? response.destroy() : response.writeHead(400).end()));
   };
 }
 
-function vetted({ input }: DescMethod, { headers }: IncomingMessage, body: Buffer): Buffer {
-  const type = headers["content-type"] ?? "";
-  const isFramed = /^application\/grpc-web/i.test(type);
+function vetted({ input }: DescMethod, request: IncomingMessage, body: Buffer): Buffer {
+  const isFramed = /^application\/grpc-web/i.test(request.headers["content-type"] ?? "");
   const message = isFramed ? body.subarray(framePrefixBytes) : body;
   if (isFramed && (body.length < framePrefixBytes || body.readUInt32BE(1) !== message.length)) {
     throw new RpcError("invalid-argument", "the body must be one gRPC-Web message");
   }
-  if (/^application\/(?:grpc-web\+)?json/i.test(type)) vetJsonFields(message);
+  if (isJson(request)) vetJsonFields(message);
   else vetFields(input, message);
+  // Its errors come inside an answer of status 200, where they cannot be reworded afterwards.
+  const fault = isFramed && isJson(request) && jsonFault(input, message);
+  if (fault) throw new RpcError("invalid-argument", fault);
   return body;
+}
+
+const isJson = ({ headers }: IncomingMessage): boolean =>
+  /^application\/(?:grpc-web\+)?json/i.test(headers["content-type"] ?? "");
+
+/** The library's own words quote the values that were sent. These keep only a field's name. */
+function jsonFault(input: DescMessage, message: Buffer): string | undefined {
+  try {
+    fromJsonString(input, textOf(message));
+    return undefined;
+  } catch (error) {
+    const [, field, key] =
+      /^cannot decode (?:field ([\w.]+) |message \S+ from JSON: (key "\w{1,64}" is unknown)$)/.exec(messageOf(error)) ??
+      [];
+    return `the body is not ${input.name} in JSON${field ? `: ${field} has the wrong type` : key ? `: ${key}` : ""}`;
+  }
 }
