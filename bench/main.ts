@@ -3,6 +3,8 @@ import { parseArgs } from "node:util";
 import type { Measurement } from "./lib/load.js";
 import type { Bench, Ratio, Suite } from "./lib/suite.js";
 import { authority } from "./suites/authority.js";
+import { behaviour } from "./suites/behaviour.js";
+import { blocking } from "./suites/blocking.js";
 import { commands } from "./suites/commands.js";
 import { doors } from "./suites/doors.js";
 import { features } from "./suites/features.js";
@@ -21,6 +23,8 @@ const suites: Readonly<Record<string, Suite>> = {
   features,
   commands,
   sizing,
+  blocking,
+  behaviour,
   soak,
 };
 /** The soak takes a quarter of an hour, so it runs only when it is named. */
@@ -37,6 +41,7 @@ if (names.some((name) => !suites[name])) {
 }
 
 const measurements: Record<string, Measurement> = {};
+const observations: Record<string, string> = {};
 const figures: (Ratio & { readonly met: boolean })[] = [];
 /** Progress goes to standard error when standard output is for JSON. */
 const say = flags.json ? console.error : console.log;
@@ -51,6 +56,9 @@ const bench: Bench = {
     const latency = `p50 ${p50Ms.toFixed(1).padStart(5)} ms  p99 ${p99Ms.toFixed(1).padStart(5)} ms`;
     say(`${name.padEnd(22)}${rate} calls/s  ${latency}  CPU µs a call: ${cpu.join(", ")}`);
     return measurement;
+  },
+  observed(name, words) {
+    say(`${name}: ${(observations[name] = words)}`);
   },
   figure(figure) {
     const { name, value, atLeast = -Infinity, atMost = Infinity } = figure;
@@ -72,5 +80,5 @@ const machine = {
   memoryGiB: Math.round(totalmem() / 2 ** 30),
   node: process.version,
 };
-if (flags.json) console.log(JSON.stringify({ machine, measurements, figures }, undefined, 2));
+if (flags.json) console.log(JSON.stringify({ machine, measurements, figures, observations }, undefined, 2));
 process.exit();

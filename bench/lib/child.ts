@@ -4,11 +4,22 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { atExit, tempFolder } from "../../test/support/cleanup.js";
 
-/** Runs a file of `processes/`, which reads `settings` with `ownSettings`. It never outlives this process. */
+/** Runs a file of `processes/`, or a `.js` path, which reads `settings` with `ownSettings`. It never outlives this process. */
 export function forkProcess(name: string, settings: unknown): ChildProcess {
   const file = join(tempFolder(), "settings.json");
   writeFileSync(file, JSON.stringify(settings));
-  const child = fork(new URL(`../processes/${name}.ts`, import.meta.url), [file], {
+  return forkModule(new URL(name.endsWith(".js") ? `../${name}` : `../processes/${name}.ts`, import.meta.url), file);
+}
+
+/** Kills it with SIGKILL, and gives its successor. */
+export async function crashAndFork(child: ChildProcess): Promise<ChildProcess> {
+  await kill(child);
+  const [module = "", file = ""] = child.spawnargs.slice(-2);
+  return forkModule(module, file);
+}
+
+function forkModule(module: string | URL, settingsFile: string): ChildProcess {
+  const child = fork(module, [settingsFile], {
     // Standard output is the report's.
     stdio: ["ignore", 2, 2, "ipc"],
     env: { ...process.env, NODE_ENV: "production" },

@@ -9,7 +9,7 @@ import { lastingPort } from "../../test/support/node-process.js";
 import { capabilityOf } from "../../test/support/operator.js";
 import { GatewayDesk } from "../../test/support/tenant.js";
 import type { GatewayDoor, OncewardDoor } from "../drivers/door.js";
-import { forkProcess, kill, nextMessage } from "./child.js";
+import { crashAndFork, forkProcess, kill, nextMessage } from "./child.js";
 import { askEffects } from "./counted-effect.js";
 import type { System } from "./load.js";
 import { benchPostgres } from "./postgres.js";
@@ -27,6 +27,8 @@ export interface Onceward extends System {
   readonly cluster: Cluster;
   readonly built: VerifiedPackage;
   readonly databaseUrl: string | undefined;
+  /** Kills the provider, and starts it again. */
+  crash(): Promise<void>;
   /** For a new partner, who has a passport for that capability. */
   door(kind: OncewardDoor["kind"], capability?: keyof typeof capabilities | "flow"): Promise<OncewardDoor>;
 }
@@ -57,7 +59,7 @@ export async function startOnceward({ layout, flags, ledger }: Shape): Promise<O
   const component = generateKeyPair();
   const address = `http://127.0.0.1:${await lastingPort()}`;
   const options = { credentials: { host: cluster.id, key: toPem(component), address }, package: built.summary };
-  const provider = forkProcess("provider", { options, ledgerUrl: ledger ? postgres?.url : undefined });
+  let provider = forkProcess("provider", { options, ledgerUrl: ledger ? postgres?.url : undefined });
   await nextMessage(provider);
   await cluster.operator.activate(built, { components: { shop: { key: component.did, address } } });
 
@@ -80,6 +82,9 @@ export async function startOnceward({ layout, flags, ledger }: Shape): Promise<O
       };
     },
     effects: () => askEffects(provider),
+    async crash() {
+      await nextMessage((provider = await crashAndFork(provider)));
+    },
     async close() {
       await Promise.all([kill(provider), cluster.close()]);
       await postgres?.crash();

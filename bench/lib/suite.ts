@@ -14,6 +14,8 @@ export interface Bench {
   measured(name: string, measurement: Measurement): Measurement;
   /** A ratio within this run, or a figure whose name ends in its unit. */
   figure(figure: Ratio): void;
+  /** What a system did, where that is no number. */
+  observed(name: string, words: string): void;
 }
 
 export type Suite = (bench: Bench) => Promise<void>;

@@ -3,14 +3,16 @@ import { randomUUID } from "node:crypto";
 import { until } from "../../test/support/wait.js";
 import type { Door } from "../drivers/door.js";
 import { driverFor } from "../drivers/index.js";
-import { kill } from "../lib/child.js";
+import { crashAndFork, kill } from "../lib/child.js";
 import { askEffects } from "../lib/counted-effect.js";
 import type { System } from "../lib/load.js";
 import { makeInput } from "../lib/workload.js";
 
 /** Takes a POST of JSON with an `idempotency-key` header, and answers 200 with the effect's result. */
 export interface Peer extends System {
-  readonly door: Door;
+  readonly door: Extract<Door, { kind: "peer" }>;
+  /** Kills the process that runs the effect, and starts it again. */
+  crash(): Promise<void>;
 }
 
 interface Parts {
@@ -25,15 +27,17 @@ interface Parts {
 export async function readyPeer({ url, processes, effectful, postgres }: Parts): Promise<Peer> {
   const door = { kind: "peer", url } as const;
   await until("the peer completes a call", () => driverFor(door)(makeInput(randomUUID())));
+  let running = effectful;
   return {
     door,
     pids: {
       ...Object.fromEntries(Object.entries(processes).map(([name, { pid }]) => [name, pid ?? 0])),
       ...(postgres && { postgres: postgres.pid }),
     },
-    effects: () => askEffects(effectful),
+    effects: () => askEffects(running),
+    crash: async () => void (running = await crashAndFork(running)),
     async close() {
-      await Promise.all(Object.values(processes).map(kill));
+      await Promise.all([...Object.values(processes), running].map(kill));
       await postgres?.crash();
     },
   };

@@ -18,7 +18,7 @@ const restate = await import("@restatedev/restate-sdk");
 
 const effect = countedEffect();
 const call = async (context: Context, input: Payment) => context.run("effect", () => effect(input));
-const services = [restate.service({ name: "bench", handlers: { call } })];
-http2
-  .createServer(restate.createEndpointHandler({ services }))
-  .listen(ownSettings<{ port: number }>().port, "127.0.0.1");
+const { port, retries } = ownSettings<{ port: number; retries: boolean }>();
+const options = retries ? {} : { retryPolicy: { maxAttempts: 1, onMaxAttempts: "kill" as const } };
+const services = [restate.service({ name: "bench", handlers: { call }, options })];
+http2.createServer(restate.createEndpointHandler({ services })).listen(port, "127.0.0.1");

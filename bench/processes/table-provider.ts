@@ -4,7 +4,7 @@ import { countedEffect } from "../lib/counted-effect.js";
 import { listen } from "../lib/http.js";
 
 const effect = countedEffect();
-listen(ownSettings<{ port: number }>().port, (_key, body) => ({
+listen(ownSettings<{ port: number }>().port, async (_key, body) => ({
   status: 200,
-  text: JSON.stringify(effect(JSON.parse(body))),
+  text: JSON.stringify(await effect(JSON.parse(body))),
 }));
