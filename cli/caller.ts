@@ -1,6 +1,8 @@
+import { passportOf, verifyPassportSignature } from "../core/authority/passport.js";
 import type { Audience } from "../core/documents/answers.js";
 import type { DidKey } from "../core/identity/did-key.js";
 import { parsePem, type KeyPair } from "../core/identity/signature.js";
+import type { Json } from "../core/json/value.js";
 import { connect, readCredentials, type Client, type Credentials, type Refused } from "../sdk/client/index.js";
 import { Failure, must } from "./failure.js";
 import { causeOf, readJson } from "./files.js";
@@ -48,6 +50,7 @@ async function fromFile(path: string, keyName: string | undefined): Promise<Call
   try {
     const credentials = await readCredentials(path, keyName === undefined ? undefined : readKey(keyName));
     const key = typeof credentials.key === "string" ? must(parsePem(credentials.key)) : credentials.key;
+    for (const passport of credentials.passports ?? []) checkUnchanged(passport as Json);
     return {
       client: connect({ ...credentials, key }),
       credentials: { ...credentials, key },
@@ -58,6 +61,12 @@ async function fromFile(path: string, keyName: string | undefined): Promise<Call
     const cause = causeOf(error);
     throw new Failure("usage", cause.startsWith(path) ? cause : `${path}: ${cause}`);
   }
+}
+
+/** The host would only say `unavailable`, and some JSON tools rewrite the dates that they pass over. */
+function checkUnchanged(passport: Json): void {
+  if (verifyPassportSignature(must(passportOf(passport))).ok) return;
+  throw new Error("a passport in it has changed since it was signed; use the file as it was issued");
 }
 
 export const failureOf = ({ code, detail, remedy }: Refused): Failure =>

@@ -4,7 +4,7 @@ import { describeProblem, type Json } from "../core/json/value.js";
 import { fail, type Result } from "../core/result.js";
 
 const syntaxRemedies: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidSymbol: "write names and text in straight double quotes, and true, false and null in lowercase",
+  InvalidSymbol: "remove this, or put it in straight double quotes if it is text",
   InvalidCommentToken: "remove the comment",
   PropertyNameExpected: "add a name in double quotes here, or remove the comma before",
   ValueExpected: "add a value here, or remove the comma before",

@@ -21,6 +21,8 @@ export const dev: Definition<HostFlags & Pick<PlanFlags, "origin" | "secretHeade
   example: "onceward dev examples/refunds --port 0",
   options: [option("--no-reload", "Do not watch the folder"), ...httpOptions, ...hostOptions],
   async run(flags, folder) {
+    // `demo` and `package test` hold a channel to this process, so that it ends even if they are killed.
+    process.once("disconnect", () => process.kill(process.pid, "SIGTERM")).channel?.unref();
     const config = configOf(flags, { ONCEWARD_LOG_LEVEL: "warn", ...process.env });
     const source = readSource(folder);
     // A mistake in the package is reported before the host takes its time to start.

@@ -6,7 +6,7 @@ import { Failure } from "../failure.js";
 import type { FromMcpFlags } from "../mcp/from-mcp.js";
 import { pinOptions } from "../mcp/pin-options.js";
 import { listOption, option } from "../options.js";
-import { titleOf } from "../packages/describe.js";
+import { describeUnchecked, titleOf } from "../packages/describe.js";
 import { buildFolder } from "../packages/import.js";
 import { starterFiles, type StarterFlags } from "../packages/templates.js";
 import { shellWord } from "../terminal.js";
@@ -87,7 +87,7 @@ export const build: Definition<AdminFlags & { readonly out?: string; readonly si
     return {
       json: { file, ...summary, annotations },
       lines: [
-        ...annotations.map((annotation) => ({ tone: "yellow", text: `Checks nothing: ${annotation}` }) as const),
+        ...describeUnchecked(annotations),
         `Signed ${titleOf(summary)}, with ${summary.capabilities.map(({ name }) => name).join(", ")}: ${file}`,
       ],
     };

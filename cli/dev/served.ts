@@ -4,11 +4,12 @@ import { isDeepStrictEqual } from "node:util";
 import type { TransformFailure } from "esbuild";
 import { packageKeyOf } from "../../core/authority/snapshot.js";
 import { manifestFile } from "../../core/package/build.js";
-import type { VerifiedPackage } from "../../core/package/verify.js";
+import type { InspectedPackage } from "../../core/package/verify.js";
 import type { Result } from "../../core/result.js";
 import type { Admin } from "../admin.js";
 import { Failure } from "../failure.js";
 import { tryReadText } from "../files.js";
+import { describeUnchecked } from "../packages/describe.js";
 import { viewCallees } from "../packages/import.js";
 import type { PlanFlags } from "../packages/plan.js";
 import { buildSource, readSource, type Source } from "../packages/source.js";
@@ -22,7 +23,7 @@ const operatorPollMs = 1000;
 /** At first, a provider of an earlier run may still hold the port or the data. */
 const firstStartsMax = 3;
 
-export type Built = VerifiedPackage & { readonly source: Source };
+export type Built = InspectedPackage & { readonly source: Source };
 
 /** One package's folder, served by a host for as long as its author works on it. */
 export class Served {
@@ -96,6 +97,8 @@ export class Served {
     if (source.manifest.run === undefined && built.summary.components.some(({ kind }) => kind === "channel")) {
       throw new Failure("usage", `${join(this.#folder, manifestFile)}: add "run", with the provider's file`);
     }
+    const unchecked = built.annotations.filter((annotation) => !this.#good?.annotations.includes(annotation));
+    note(...describeUnchecked(unchecked));
     const types = join(this.#folder, typesFile);
     if (isGenerated(types)) writeTypes(types, typedCapabilities(built));
     return { ...built, source };

@@ -1,9 +1,10 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile, spawn, type ChildProcessByStdio } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { Failure } from "../failure.js";
@@ -43,7 +44,10 @@ export async function withStage(
     "--json",
     ...flags,
   ];
-  const dev = spawn(process.execPath, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  const dev = spawn(process.execPath, args, {
+    ...options,
+    stdio: ["ignore", "pipe", "pipe", "ipc"],
+  }) as ChildProcessByStdio<null, Readable, Readable>;
   let log = "";
   dev.stderr.on("data", (chunk: Buffer) => (log = (log + chunk.toString()).slice(-logCharsKeptMax)));
   const exited = once(dev, "close");

@@ -7,6 +7,10 @@ import { fields, table, timeText, type Line } from "../terminal.js";
 
 export const titleOf = ({ name, version }: PackageSummary): string => `${name} ${version}`;
 
+/** A misspelt keyword shows up here. */
+export const describeUnchecked = (annotations: readonly string[]): Line[] =>
+  annotations.map((annotation) => ({ tone: "yellow", text: `Checks nothing: ${annotation}` }));
+
 export function describePackage({
   package: summary,
   signerName,

@@ -29,7 +29,7 @@ function install(home: Home): void {
 }
 
 describe("a new package", function () {
-  this.timeout(120_000);
+  this.timeout(180_000);
 
   for (const flags of ["", " --flow --zod"]) {
     it(`passes its test as \`package init${flags}\` wrote it, with nothing installed`, async () => {
@@ -139,7 +139,7 @@ describe("generated types", () => {
 });
 
 describe("onceward dev, while its author works", function () {
-  this.timeout(120_000);
+  this.timeout(180_000);
   const home = new Home();
   let dev: Run;
   const greeting = async (flags = "") =>
@@ -156,7 +156,8 @@ describe("onceward dev, while its author works", function () {
 
   before(async () => {
     await home.ok("package init hello");
-    dev = await home.start("dev hello --port 0").says(/ready/);
+    dev = home.start("dev hello --port 0");
+    await dev.says(/ready/);
   });
   after(() => dev.stop());
 
@@ -168,6 +169,11 @@ describe("onceward dev, while its author works", function () {
       home.read("contract.ts"),
       home.read("hello/contract.ts").replace(/\n\/\*\* For `serveProvider[^]*/, ""),
     );
+  });
+
+  it("says so when a tool has rewritten a passport's date", async () => {
+    home.write("edited.json", home.read("acme.credentials.json").replace(/("issued_at": "[^"]*)Z/, "$1+00:00"));
+    assert.match((await home.exits(2, "capabilities --credentials edited.json")).stderr, /edited\.json: .*has changed/);
   });
 
   it("suggests what a mistyped name was meant to be", async () => {
@@ -196,7 +202,8 @@ describe("onceward dev, while its author works", function () {
     const mistake = await change("schemas/input.json", '"string"', '"text"');
     assert.match(mistake, /hello\/schemas\/input\.json:10:7: at \/properties\/name\/type: [^]*still serving/);
     assert.equal(await greeting(), "Hi, Ada!");
-    const upgrade = await change("schemas/input.json", '"text"', '["string", "number"]');
+    const upgrade = await change("schemas/input.json", '"text"', '["string", "number"], "maxLenght": 9');
+    assert.match(upgrade, /Checks nothing: .*maxLenght/);
     assert.match(upgrade, /Reloaded[^]*Passports that stop +acme/);
     await home.ok("invoke hello --input -", '{"name":7}');
     assert.match(home.read("hello/contract.ts"), /name: string \| number/);

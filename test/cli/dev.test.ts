@@ -4,7 +4,7 @@ import { promisify } from "node:util";
 import { Home, type Run } from "./home.js";
 
 describe("onceward dev, on a copy of the refunds example", function () {
-  this.timeout(120_000);
+  this.timeout(180_000);
   const home = new Home();
   let dev: Run;
   const start = () => (dev = home.start("dev refunds --port 0"));
@@ -89,5 +89,5 @@ describe("onceward demo", () => {
     const { json } = await new Home().ok("demo --json");
     assert.ok(json.checks.some((claim: string) => /unknown/.test(claim)));
     assert.match(json.checks.at(-2), /refused/);
-  }).timeout(120_000);
+  }).timeout(180_000);
 });

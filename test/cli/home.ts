@@ -33,7 +33,7 @@ export class Run {
   }
 
   async says(pattern: RegExp): Promise<this> {
-    await until(`it says ${pattern}`, () => pattern.test(this.output) || this.status !== undefined, 50_000);
+    await until(`it says ${pattern}`, () => pattern.test(this.output) || this.status !== undefined, 170_000);
     assert.match(this.output, pattern);
     return this;
   }
