@@ -89,7 +89,7 @@ describeWithPostgres("database roles", () => {
         { pay: { effects: { row: { class: "irreversible-external", reconcile: false } } } },
         { pay: executor },
       );
-      await desk.build([...summary.capabilities], { prepares: true });
+      await desk.build([...summary.capabilities], { prepares: ["shop.pay"] });
       const { client } = await desk.tenant();
       assert.equal((await client.call(`${summary.name}.pay`, {}, { id: "once" })).outcome, "executed");
       assert.match(await desk.evidence(), /EXECUTED/);

@@ -20,6 +20,8 @@ export interface ClusterOptions {
   flags?: Flags;
   /** With false, replicas dial each other directly: no traffic passes through this process, and nothing fails over. */
   balanced?: boolean;
+  /** Runs when the members are configured, and none has started. */
+  beforeStart?: (cluster: Cluster) => Promise<void>;
 }
 
 const environmentOf = (flags: Flags) =>
@@ -85,7 +87,7 @@ export class Cluster extends HostUnderTest {
     return witness;
   }
 
-  async #start({ replicas = {}, flags = {}, balanced = true }: ClusterOptions) {
+  async #start({ replicas = {}, flags = {}, balanced = true, beforeStart }: ClusterOptions) {
     const databaseUrl = "databaseUrl" in flags ? flags.databaseUrl : await createDatabaseUrl();
     if (!databaseUrl && replicas !== "up") throw new Error("Separate services need Postgres.");
     this.databaseUrl = databaseUrl ?? "";
@@ -104,6 +106,7 @@ export class Cluster extends HostUnderTest {
     this.lifecycleAddress = await this.#addressOf("lifecycle", true);
     this.operator = new Operator(this.founders.operator, this.id, this.lifecycleAddress);
     this.closers.push(() => this.operator.close());
+    await beforeStart?.(this);
     await this.revive();
   }
 

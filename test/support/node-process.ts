@@ -85,6 +85,11 @@ export class NodeProcess {
     this.#child?.kill("SIGCONT");
   }
 
+  /** Tells a preloaded hook something, if it is running. */
+  send(message: object) {
+    this.#child?.send(message, () => undefined);
+  }
+
   /** The next time that it reaches the point it dies there, or with SIGSTOP freezes. */
   async arm(point: CrashPoint, signal: "SIGKILL" | "SIGSTOP" = "SIGKILL") {
     const child = this.#child;

@@ -57,8 +57,10 @@ export function newDataFolder(): string {
 }
 
 /** A private cluster, with fsync on. `settings` are Postgres's own, such as `{ max_connections: 20 }`. */
-export async function startPostgres(settings: PostgresSettings = {}): Promise<PostgresCluster> {
-  const dataFolder = newDataFolder();
+export async function startPostgres(
+  settings: PostgresSettings = {},
+  dataFolder = newDataFolder(),
+): Promise<PostgresCluster> {
   const choices = ["--username=postgres", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"];
   await runPostgresTool("initdb", ["-D", dataFolder, ...choices]);
   return servePostgres(dataFolder, settings);

@@ -22,11 +22,15 @@ export interface StandbyOptions {
   /** The primary then acknowledges no commit before this standby has flushed it. */
   readonly synchronous?: boolean;
   readonly settings?: PostgresSettings;
+  readonly dataFolder?: string;
 }
 
 /** A copy of a running cluster's files, in a new data folder. */
-export async function copyFiles(cluster: PostgresCluster, ...flags: string[]): Promise<string> {
-  const dataFolder = newDataFolder();
+export async function copyFiles(
+  cluster: PostgresCluster,
+  flags: string[] = [],
+  dataFolder = newDataFolder(),
+): Promise<string> {
   const quickly = ["--checkpoint=fast", "--no-sync", "--no-manifest"];
   await runPostgresTool("pg_basebackup", ["-d", cluster.url, "-D", dataFolder, ...quickly, ...flags]);
   return dataFolder;
@@ -41,7 +45,8 @@ async function alterSystem({ url }: PostgresCluster, setting: string, value: str
 export async function startStandby(primary: PostgresCluster, options: StandbyOptions = {}): Promise<Standby> {
   const name = `standby_${randomBytes(4).toString("hex")}`;
   // The slot keeps the log that the standby still needs through the primary's crashes and checkpoints.
-  const dataFolder = await copyFiles(primary, "--write-recovery-conf", "--create-slot", `--slot=${name}`);
+  const following = ["--write-recovery-conf", "--create-slot", `--slot=${name}`];
+  const dataFolder = await copyFiles(primary, following, options.dataFolder);
   const standby = await servePostgres(dataFolder, {
     cluster_name: name,
     wal_retrieve_retry_interval: "100ms",

@@ -33,11 +33,11 @@ export class GatewayDesk {
     return connection.stub(TenancyService);
   }
 
-  /** Admits a catalogue of these capabilities, whose action ids are `PACKAGE.NAME`. */
-  async build(capabilities: Capability[], { prepares = false } = {}) {
+  /** Admits a catalogue of these capabilities, whose action ids are `PACKAGE.NAME`. `prepares` names those with executors. */
+  async build(capabilities: Capability[], { prepares = [] as string[] } = {}) {
     const act = JSON.parse((await this.tenancy.draftCatalogue({ capabilities: capabilities.map(({ id }) => id) })).act);
     for (const capability of capabilities) await this.host.operator.approveUse("gateway", capability);
-    await this.#admit({ ...act, backings: act.backings.map((backing) => ({ ...backing, prepares })) });
+    await this.#admit({ ...act, backings: act.backings.map((backing) => ({ ...backing, prepares: prepares.includes(backing.actionId) })) });
   }
 
   /** Admits a catalogue whose actions these executors carry out, in order. */
