@@ -19,7 +19,7 @@ interface LinkOptions {
 
 const retryMs = 500;
 const probeIntervalMs = 1000;
-const probe = { text: "SELECT 1", waitMsMax: 3000 };
+const probe = { text: "SELECT 1", waitMsMax: 3000, readsNoRows: true };
 
 /** Tries for as long as the error is one that `passes`. Each new cause is logged once. */
 async function patiently<T>(work: () => Promise<T>, passes: (error: unknown) => boolean, log: Logger): Promise<T> {

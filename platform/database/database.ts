@@ -4,6 +4,8 @@ export interface Statement {
   readonly text: string;
   /** Replaces the usual bound on the wait for Postgres, for a statement that is known to be slow. */
   readonly waitMsMax?: number;
+  /** It asks about the server and reads no stored row, so it need not wait for a standby. */
+  readonly readsNoRows?: boolean;
 }
 
 /**

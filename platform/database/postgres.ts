@@ -1,4 +1,5 @@
 import pg from "pg";
+import { messageOf } from "../../wire/rpc/error.js";
 import type { Logger } from "../log.js";
 import { parseBigint } from "./bigint.js";
 import type { Database, Queryable, Statement } from "./database.js";
@@ -15,6 +16,12 @@ export interface PostgresOptions {
   /** Refuses a server whose commits do not wait for a standby. */
   readonly synchronousStandby?: boolean;
 }
+
+/**
+ * A server that has restarted shows commits that its standby never got, and that a failover would take back. This
+ * commit waits until the standby has all that came before it, so each connection makes it before it reads.
+ */
+const awaitStandby = "SELECT pg_logical_emit_message(true, 'onceward', '')";
 
 /** Connects, and rejects if the server can't be reached or is set up in a way that would break a promise. */
 export async function openPostgres(url: string, options: PostgresOptions): Promise<Database> {
@@ -42,15 +49,28 @@ export async function openPostgres(url: string, options: PostgresOptions): Promi
   pool.on("error", (error) => log.warn({ reason: error.message }, "lost an idle database connection"));
   (await pool.connect()).release();
 
+  const caughtUp = new WeakSet<pg.PoolClient>();
+  async function connect(statement: Statement | string): Promise<pg.PoolClient> {
+    const client = await pool.connect();
+    const isExempt = !options.synchronousStandby || (typeof statement === "object" && statement.readsNoRows);
+    if (isExempt || caughtUp.has(client)) return client;
+    await client.query(awaitStandby).catch((error: unknown) => {
+      client.release(true);
+      throw new Error(`The synchronous standby has not confirmed a commit: ${messageOf(error)}`);
+    });
+    caughtUp.add(client);
+    return client;
+  }
+
   let closed: Promise<void> | undefined;
   return {
     kind: "postgres",
     async query(statement, values) {
-      const client = await pool.connect();
+      const client = await connect(statement);
       return queryAlone(client, () => queryable(client, preparedStatements).query(statement, values));
     },
     async transaction(work) {
-      const client = await pool.connect();
+      const client = await connect("BEGIN");
       return transact(client, waitMsMax, queryable(client, preparedStatements), work);
     },
     close: () => (closed ??= pool.end()),

@@ -36,7 +36,7 @@ function replication({ waits, standbys }: Facts): Verdict {
 
 export async function examineDatabase(database: Database, now: () => number, clockSkewMs: number): Promise<Finding[]> {
   const askedAtMs = now();
-  const [facts] = (await database.query<Facts>(factsQuery)) as [Facts];
+  const [facts] = (await database.query<Facts>({ text: factsQuery, readsNoRows: true })) as [Facts];
   const subject = database.kind === "embedded" ? "embedded database" : "database";
   const finding = (check: Finding["check"], [level, detail]: Verdict): Finding => ({ check, subject, level, detail });
   return [

@@ -13,7 +13,7 @@ import type { TransitionFlag } from "../../platform/redis/transition-flag.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import type { Principal } from "../../wire/token.js";
 import { readLog, recoveryFault, type HistorySettings } from "./history.js";
-import { appendEntry, findAct, type Draft } from "./store.js";
+import { appendEntry, findAct, rewriteHead, type Draft } from "./store.js";
 
 export interface AuthorityOptions {
   readonly config: HistorySettings;
@@ -81,7 +81,10 @@ export class AuthorityLog {
       const unfit = recoveryFault(act.body, era, config);
 
       const earlier = await findAct(database, act);
-      if (earlier?.actDigest === digestOf(act)) return ok({ position: earlier.position, repeated: true });
+      if (earlier?.actDigest === digestOf(act)) {
+        await rewriteHead(database);
+        return ok({ position: earlier.position, repeated: true });
+      }
       if (earlier) return fail("its signer has used this id for another act");
       if (!decision.ok) return decision;
       if (unfit) return fail(unfit);

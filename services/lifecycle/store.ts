@@ -46,6 +46,11 @@ export async function findAct(database: Queryable, { signer, id }: SignedAct): P
   return row;
 }
 
+/** The first send of an act may have stopped waiting for a synchronous standby. This commit waits in its place. */
+export async function rewriteHead(database: Queryable): Promise<void> {
+  await database.query("UPDATE authority.head SET position = position");
+}
+
 const append = {
   name: "authority-append",
   text: "SELECT authority.append(ROW($1, $2, $3, $4, $5, $6, $7, $8, $9)::authority.log, $10, $11, $12, $13, $14) AS appended",
