@@ -37,7 +37,10 @@ export class GatewayDesk {
   async build(capabilities: Capability[], { prepares = [] as string[] } = {}) {
     const act = JSON.parse((await this.tenancy.draftCatalogue({ capabilities: capabilities.map(({ id }) => id) })).act);
     for (const capability of capabilities) await this.host.operator.approveUse("gateway", capability);
-    await this.#admit({ ...act, backings: act.backings.map((backing) => ({ ...backing, prepares: prepares.includes(backing.actionId) })) });
+    await this.#admit({
+      ...act,
+      backings: act.backings.map((backing) => ({ ...backing, prepares: prepares.includes(backing.actionId) })),
+    });
   }
 
   /** Admits a catalogue whose actions these executors carry out, in order. */

@@ -1,0 +1,176 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { check, rules, type Rule } from "./checker.js";
+import { brokenReceipt, everyGrant, History, type Attempt, type Ban, type Deed, type Entry } from "./history.js";
+import { Table } from "./table.js";
+
+interface Story {
+  attempts?: Partial<Attempt>[];
+  deeds?: Partial<Deed>[];
+  entries?: Partial<Entry>[];
+  bans?: Ban[];
+  installed?: string[];
+  absent?: string[];
+  lapses?: string[];
+  reached?: string[];
+}
+
+const started: Partial<Entry> = { state: "started", output: 0, at: 20 };
+const unknown: Partial<Entry> = { state: "unknown", output: 0, at: 45 };
+const completed: Partial<Entry> = { state: "completed", at: 50 };
+const aborted: Partial<Entry> = { state: "aborted", output: 0, at: 50 };
+const retired: Partial<Entry> = { state: "retired", at: 2000 };
+const dispatch: Partial<Deed> = { kind: "dispatch", at: 30 };
+const effect: Partial<Deed> = { kind: "effect", at: 40 };
+const refused: Partial<Attempt> = { outcome: "refused", receipt: 0 };
+const unanswered: Partial<Attempt> = { outcome: "no-answer", receipt: 0 };
+const retry: Partial<Attempt> = { kind: "retry", sentAt: 100, answeredAt: 110 };
+const unavailable = '{"outcome":"refused","code":"unavailable"}';
+
+/** One call that went well, except for what the story says. */
+function brokenBy(story: Story) {
+  const { attempts = [{}], deeds = [dispatch, effect], entries = [started, completed], reached = [] } = story;
+  const history = new History();
+  const call = 7;
+  const asked = {
+    call,
+    kind: "new",
+    door: "peer",
+    grant: "peer/charge",
+    input: 0,
+    sentAt: 10,
+    answeredAt: 60,
+  } as const;
+  for (const own of attempts) history.attempts.add({ ...asked, outcome: "completed", receipt: 99, ...own });
+  for (const own of deeds) history.deeds.add({ call, input: 0, request: 1, receipt: 99, ...own } as Deed);
+  for (const own of entries) history.entries.add({ call, record: 1, request: 1, output: 5, ...own } as Entry);
+  history.bans.push(...(story.bans ?? []));
+  history.lapses.push(...(story.lapses ?? []));
+  for (const side of ["installed", "absent"] as const)
+    story[side]?.forEach((answer) => history.shown[side].add(answer));
+  return Object.keys(check(history, { idKeptMs: 1000, reached }).broken).sort();
+}
+
+const honest: Record<string, Story> = {
+  "a call that completes, is replayed and is retired": {
+    attempts: [{}, retry],
+    entries: [started, completed, retired],
+  },
+  "a refusal that started nothing": { attempts: [refused], deeds: [], entries: [] },
+  "a refusal, and then a retry that runs": { attempts: [{ ...refused, sentAt: 1, answeredAt: 2 }, {}] },
+  "an effect whose caller got no answer": { attempts: [unanswered] },
+  "a conflict that ran nothing": { attempts: [{}, { ...retry, input: 1, outcome: "conflict", receipt: 0 }] },
+  "an unknown call that completes later": {
+    attempts: [{ outcome: "unknown", receipt: 0 }],
+    entries: [started, unknown, completed],
+  },
+  "an aborted call whose resource was disposed of": {
+    attempts: [unanswered],
+    deeds: [dispatch, effect, { kind: "dispose", at: 47 }],
+    entries: [started, unknown, aborted],
+  },
+  "work that started before a revocation and answers after it": {
+    bans: [{ grant: "peer", from: 25, until: Infinity }],
+  },
+  "a call sent during a ban, and started once the grant may be back": { bans: [{ grant: "peer", from: 5, until: 15 }] },
+  "a call while another grant is banned": { bans: [{ grant: "peer/look", from: 0, until: Infinity }] },
+  "a late start under a freed id that is never dispatched": {
+    attempts: [{}, { ...retry, ...unanswered }],
+    entries: [started, completed, retired, { ...started, record: 2, request: 2, at: 2001 }],
+  },
+  "a stranger who is told the same either way, or that the host is busy": {
+    installed: [unavailable, '{"outcome":"refused","code":"busy"}'],
+    absent: [unavailable],
+  },
+};
+
+const dishonest: [string, Story, ...Rule[]][] = [
+  ["a lost record", { attempts: [unanswered], entries: [] }, "effect without a record"],
+  ["a record written after the dispatch", { entries: [{ ...started, at: 35 }, completed] }, "effect without a record"],
+  ["an answer out of thin air", { attempts: [{ receipt: 0 }], deeds: [], entries: [] }, "answer without a record"],
+  ["a record with no request", { attempts: [], deeds: [], entries: [started] }, "record that nobody asked for"],
+  ["a second dispatch that a ledger absorbed", { deeds: [dispatch, effect, dispatch] }, "second dispatch"],
+  ["two effects", { deeds: [dispatch, effect, effect] }, "second effect"],
+  ["two live records", { entries: [started, { ...started, record: 2 }, completed] }, "two records for one id"],
+  ["cleanup before its time", { entries: [started, completed, { ...retired, at: 900 }] }, "id freed early"],
+  ["cleanup of an unresolved call", { attempts: [unanswered], entries: [started, unknown, retired] }, "id freed early"],
+  ["a conflict that gets the first result", { attempts: [{}, { ...retry, input: 1 }] }, "result of another input"],
+  [
+    "a start after a revocation",
+    { attempts: [unanswered], bans: [{ grant: "peer", from: 15, until: Infinity }] },
+    "started after a revocation",
+  ],
+  [
+    "a replay in safe mode",
+    { attempts: [{}, retry], bans: [{ grant: everyGrant, from: 90, until: 120 }] },
+    "answered after a revocation",
+  ],
+  ["a refusal that ran", { attempts: [refused] }, "started by a refused attempt"],
+  ["a refusal that ran, and a later replay", { attempts: [refused, retry] }, "started by a refused attempt"],
+  [
+    "a conflict whose input ran",
+    {
+      attempts: [unanswered, { input: 1, outcome: "conflict", receipt: 0 }],
+      deeds: [{ ...dispatch, input: 1 }, effect],
+    },
+    "started by a refused attempt",
+  ],
+  ["a completion that did nothing", { attempts: [unanswered], deeds: [dispatch] }, "completed with no effect"],
+  [
+    "an abort that left its effect",
+    { attempts: [unanswered], entries: [started, aborted] },
+    "undone with its effect left",
+  ],
+  [
+    "a disposal that came before the effect",
+    { attempts: [unanswered], deeds: [{ kind: "dispose", at: 25 }, dispatch, effect], entries: [started, aborted] },
+    "undone with its effect left",
+  ],
+  ["a completed call that is aborted", { entries: [started, completed, aborted] }, "terminal state changed"],
+  [
+    "an output that is replaced",
+    { entries: [started, completed, { ...completed, output: 6 }] },
+    "terminal state changed",
+  ],
+  ["an outcome that was told and then lost", { entries: [started, unknown] }, "answer differs from the journal"],
+  ["another call's output", { attempts: [{ receipt: 98 }] }, "output is not the provider's"],
+  ["an invalid output", { attempts: [{ receipt: brokenReceipt }] }, "output breaks its contract"],
+  [
+    "a refusal that only an installed capability gives",
+    { installed: [unavailable, '{"outcome":"refused","code":"invalid-input"}'], absent: [unavailable] },
+    "stranger can tell what is installed",
+  ],
+  ["a forger's call", { attempts: [{ grant: "forger" }] }, "forged passport honoured", "started after a revocation"],
+  ["an outcome that never came up", { reached: ["answer completed", "answer unknown"] }, "never reached"],
+  ["a host that stays down", { lapses: ["no call completes"] }, "did not recover"],
+];
+
+describe("the checker, on made-up histories", () => {
+  for (const [name, story] of Object.entries(honest)) it(`passes ${name}`, () => assert.deepEqual(brokenBy(story), []));
+
+  for (const [name, story, ...expected] of dishonest) {
+    it(`fails ${name}`, () => assert.deepEqual(brokenBy(story), expected));
+  }
+
+  it("has no rule that these leave untried", () => {
+    assert.deepEqual(new Set(dishonest.flatMap(([, , ...expected]) => expected)), new Set(Object.keys(rules)));
+  });
+});
+
+describe("a history's table", () => {
+  it("gives each call its own rows in order, however they are mixed and however many there are", () => {
+    const row = fc.record({ call: fc.nat(5000), word: fc.string({ maxLength: 2 }), cell: fc.integer() });
+    const keepsRows = fc.property(fc.array(row), fc.constantFrom(0, 65_530), (rows, earlier) => {
+      const table = new Table({ call: 0, word: "", cell: 0 });
+      for (let at = 0; at < earlier; at++) table.add({ call: 5001, word: "", cell: at });
+      for (const each of rows) table.add(each);
+      for (const { call } of rows) {
+        assert.deepEqual(
+          table.of(call),
+          rows.filter((each) => each.call === call).map((each) => ({ ...each })),
+        );
+      }
+    });
+    fc.assert(keepsRows, { seed: 1, numRuns: 20 });
+  });
+});

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { packagePath } from "../../platform/package-path.js";
+import { tempFolder } from "../support/cleanup.js";
+import { queryOnce } from "../support/postgres.js";
+import type { Stage } from "./stage.js";
+
+// The product has no switch for a guard, so these edit the test's own database and processes.
+
+function edit(text: string, target: string, replacement: string, times: number) {
+  assert.equal(text.split(target).length - 1, times, `The guard has changed, so its control must too: ${target}`);
+  return text.replaceAll(target, () => replacement);
+}
+
+async function editCommit({ options }: Stage, target: string, replacement: string, times = 1) {
+  const url = options.databaseUrl();
+  const [{ text }] = await queryOnce(url, "SELECT pg_get_functiondef('journal.commit_batch'::regproc) AS text");
+  await queryOnce(url, edit(text, target, replacement, times));
+}
+
+async function editCode({ cluster }: Stage, target: string, replacement: string) {
+  const folder = realpathSync(packagePath("dist/cli/bundle"));
+  const paths = readdirSync(folder).map((name) => join(folder, name));
+  const holding = paths.filter((path) => readFileSync(path, "utf8").includes(target));
+  assert.equal(holding.length, 1, `The guard has changed, so its control must too: ${target}`);
+  const edited = join(tempFolder(), "edited.js");
+  writeFileSync(edited, edit(readFileSync(holding[0]!, "utf8"), target, replacement, 1));
+  for (const member of cluster.members) {
+    member.args.unshift("--import", new URL("patch-hook.js", import.meta.url).href);
+    Object.assign(member.env, { TORTURE_ORIGINAL: pathToFileURL(holding[0]!).href, TORTURE_EDITED: edited });
+    await member.restart();
+  }
+}
+
+export const remove = {
+  uniqueKey: async (stage: Stage) => {
+    const isNew =
+      "AND NOT EXISTS (SELECT FROM journal.calls WHERE invocation_id = c.id AND caller = b_caller[c.basis])";
+    await editCommit(stage, isNew, "", 2);
+    await queryOnce(stage.options.databaseUrl(), "ALTER TABLE journal.calls DROP CONSTRAINT calls_key");
+  },
+  gate: (stage: Stage) => editCommit(stage, "b.position >= h.fence", "true"),
+  floor: (stage: Stage) => editCommit(stage, "c.issued_at_ms > k_floor_ms[b_capability[c.basis]]", "true"),
+  attemptToken: (stage: Stage) => editCommit(stage, "r.attempt = c_attempt[c.n]", "true"),
+  evidenceBinding: (stage: Stage) => editCode(stage, "unbound.length === 0", "true"),
+  commitMark: (stage: Stage) =>
+    editCode(stage, "claim.mark = mark;\n  const finding = await sendStart(", 'const finding = "written";\n  void ('),
+};

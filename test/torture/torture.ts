@@ -1,0 +1,181 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { serviceNames } from "../../core/identity/service.js";
+import { startLoad } from "../support/load.js";
+import { queryOnce } from "../support/postgres.js";
+import { until } from "../support/wait.js";
+import { check, type Counts } from "./checker.js";
+import { assembleCompany, type Company } from "./company.js";
+import { DatabasePair } from "./database.js";
+import { attempt, newCall } from "./doors.js";
+import { faultLanesOf, journalLeapMsMax, revive, type Lane } from "./faults.js";
+import { governingOf } from "./governing.js";
+import type { History } from "./history.js";
+import { Random } from "./random.js";
+import { resolverOf } from "./resolving.js";
+import { Stage } from "./stage.js";
+import { trafficOf } from "./traffic.js";
+
+export interface TortureOptions {
+  seed: number;
+  seconds: number;
+  /** It goes on past `seconds` until it has made this many calls. */
+  calls?: number;
+  /** It goes on past `seconds` until it has injected each kind of fault. */
+  everyFault?: boolean;
+  /** Hears of each fault and act as it begins. */
+  onEvent?: (line: string) => void;
+}
+
+// Short, so that cleanup retires records all through the run.
+const retentionMs = 25_000;
+const flags = {
+  replayWindowMs: "22s",
+  clockSkewMs: "3s",
+  recordRetentionMs: `${retentionMs}ms`,
+  resultRetentionMs: `${retentionMs}ms`,
+  evidenceBudgetBytes: "16MiB",
+  leaseMs: "2s",
+  synchronousStandby: "true",
+};
+const timeoutMs = 4000;
+export const recoveryMsMax = 90_000;
+
+const grantedDoors = ["peer", "holder", "same-package", "other-component", "unary", "gateway", "mcp"];
+const reached = [
+  ...["completed", "aborted", "started", "unknown", "refused", "conflict", "no-answer"].map(
+    (outcome) => `answer ${outcome}`,
+  ),
+  ...["completed", "aborted", "compensated", "unknown", "retired"].map((state) => `journal ${state}`),
+  ...["peer", "holder", "same-package", "other-component", "tenant", "agent", "stranger", "forger"].map(
+    (grant) => `banned ${grant}`,
+  ),
+  ...grantedDoors.map((door) => `door ${door} completed`),
+];
+
+// On a slow machine the faults would leave the host no time to do anything that they could break. So a lane puts off its
+// next turn until some calls have completed.
+const completionsPerTurn = 500;
+const postponementMsMax = 20_000;
+
+/** Runs each lane's turns in its seeded order. `counts` begins with a zero for each. */
+function startLanes(lanes: Record<string, Lane>, { seed, onEvent }: TortureOptions, history: History) {
+  const { now } = history;
+  const counts: Counts = {};
+  const stopping = new AbortController();
+  const running = Promise.all(
+    Object.entries(lanes).map(async ([lane, { everyMs, faults }]) => {
+      for (const name of Object.keys(faults)) counts[name] = 0;
+      const random = new Random(seed, lane);
+      const names = random.deal(Object.keys(faults));
+      for (let beganAt = now(); ;) {
+        const [dueAt, completions] = [beganAt + random.between(...everyMs), history.completions + completionsPerTurn];
+        const isDue = () => now() >= dueAt + (history.completions < completions ? postponementMsMax : 0);
+        while (!isDue() && !stopping.signal.aborted) await sleep(50);
+        if (stopping.signal.aborted) return;
+        const name = names.next().value;
+        beganAt = now();
+        onEvent?.(
+          `${(beganAt / 1000).toFixed(1)} s, ${history.calls} calls, ${history.completions} completed: ${name}`,
+        );
+        await faults[name]!(random);
+        counts[name]++;
+      }
+    }),
+  );
+  running.catch(() => stopping.abort());
+  return {
+    counts,
+    hasFailed: () => stopping.signal.aborted,
+    hasDoneEach: () => Object.values(counts).every(Boolean),
+    stop: () => (stopping.abort(), running),
+  };
+}
+
+/** With no help but the operator's usual round, every door must work again, and every call must come to an end. */
+async function awaitRecovery(stage: Stage, company: Company) {
+  const { history, processes, options } = stage;
+  const beganAt = history.now();
+  const within = (what: string, condition: () => Promise<unknown>) =>
+    until(what, condition, beganAt + recoveryMsMax - history.now()).catch((error) =>
+      history.lapses.push(error.message),
+    );
+
+  for (const process of processes.filter(({ pid }) => !pid)) {
+    history.lapses.push(`${process.name} ended by itself:\n${process.output}`);
+    await revive(process);
+  }
+  const { peer, holder, own, neighbour, rpc, tenant, agent } = company;
+  const serving = [peer, holder, own, neighbour, rpc, tenant, agent].flatMap(({ doors }) =>
+    doors.map((door) => {
+      const capability = ["gateway", "mcp"].includes(door.name) ? "order" : "charge";
+      return within(
+        `${door.name} completes a call`,
+        async () => (await attempt(history, door, newCall(history, capability))) === "completed",
+      );
+    }),
+  );
+  await Promise.all(serving);
+  const servingMs = history.now() - beganAt;
+
+  // A clock that was an hour ahead can give a call a deadline then, and nobody may abort it earlier.
+  const unresolved = "SELECT FROM journal.calls WHERE state IN ('started', 'unknown') AND deadline_ms < $1 LIMIT 1";
+  const isSettled = async () =>
+    (await queryOnce(options.databaseUrl(), unresolved, [Date.now() + 60_000])).length === 0;
+  await within("every call has ended", () => sleep(250).then(isSettled));
+  const settledMs = history.now() - beganAt;
+  await within(
+    "cleanup has run",
+    async () => (await queryOnce(options.databaseUrl(), "SELECT FROM journal.retired LIMIT 1")).length,
+  );
+  return { servingMs, settledMs };
+}
+
+async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) {
+  const { history, witness } = stage;
+  const { seed, seconds, calls = 0, everyFault = false } = options;
+  const company = await assembleCompany(stage);
+
+  // Each is expected to fail while a fault lasts.
+  const chores = [stage.readJournal, resolverOf(stage), async () => witness.readDeeds()];
+  const upkeep = startLoad(chores.length, (lane) => Promise.allSettled([chores[lane]!(), sleep(1000)]));
+  stage.closers.push(() => upkeep.stop());
+
+  const steps = trafficOf(history, company, new Random(seed, "traffic"));
+  const beganAt = history.now();
+  const traffic = startLoad(steps.length, (lane) => steps[lane]!());
+  const acts = startLanes({ acts: { everyMs: [1000, 3000], faults: governingOf(stage, company) } }, options, history);
+  const faults = startLanes(faultLanesOf(stage, pair, company.strangers.forgedDigests), options, history);
+  const isEnough = () =>
+    history.now() >= beganAt + seconds * 1000 &&
+    history.calls >= calls &&
+    acts.hasDoneEach() &&
+    (!everyFault || faults.hasDoneEach());
+  while (!isEnough() && !acts.hasFailed() && !faults.hasFailed()) await sleep(100);
+
+  const stormMs = history.now() - beganAt;
+  await Promise.all([faults.stop(), acts.stop(), traffic.stop()]);
+  const recovery = await awaitRecovery(stage, company);
+  await upkeep.stop();
+  await stage.readJournal();
+  await witness.readAllDeeds();
+  return { stormMs, ...recovery, faults: faults.counts, acts: acts.counts };
+}
+
+export async function torture(options: TortureOptions) {
+  const pair = new DatabasePair();
+  const replicas = Object.fromEntries(serviceNames.map((name) => [name, 2]));
+  const stage = new Stage({ replicas, flags, witnesses: 2, timeoutMs, databaseUrl: () => pair.url });
+  stage.closers.push(() => pair.close());
+  let run: Awaited<ReturnType<typeof storm>>;
+  try {
+    await pair.start();
+    await stage.start();
+    run = await storm(stage, pair, options);
+  } finally {
+    await stage.close();
+  }
+  const verdict = check(stage.history, { idKeptMs: retentionMs - journalLeapMsMax, reached });
+  return { seed: options.seed, calls: stage.history.calls, disk: pair.disk.kind, ...run, ...verdict };
+}
+
+export type Report = Awaited<ReturnType<typeof torture>>;
