@@ -73,7 +73,10 @@ function changesFault(projection: Projection, act: AuthenticAct, entry: Omit<Ent
   const [first] = entry.changes;
   const known = act.body.kind === "import-package" ? projection.revisions.get(act.body.packageDigest) : undefined;
   const summary = first?.kind === "imported" ? first.summary : known?.summary;
-  const decision = decideAct(projection, act, { package: summary }, entry.recordedAtMs);
+  // So is which uses had no record left.
+  const mayForget = (ref: string): boolean =>
+    entry.changes.some((change) => change.kind === "use-forgotten" && change.ref === ref);
+  const decision = decideAct(projection, act, { package: summary, mayForget }, entry.recordedAtMs);
   if (!decision.ok) return decision.error;
   const same = canonicalText(decision.value) === canonicalText({ changes: entry.changes, fences: entry.fences });
   return same ? undefined : "its changes are not the ones that its act calls for";

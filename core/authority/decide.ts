@@ -30,6 +30,8 @@ import { hasRight } from "./standing.js";
 
 /** What was established outside the log. */
 export interface ActContext {
+  /** Whether a retired use has no record left. A retry under another scope finds its record only through the use. */
+  readonly mayForget?: (ref: string) => boolean;
   /** The verified package that came with an import. */
   readonly package?: PackageSummary | undefined;
 }
@@ -87,7 +89,7 @@ const rules: { readonly [Kind in ActKind]: Rule<Kind> } = {
   "replace-component": { by: operator, decide: ({ snapshot }, body) => replaceComponent(snapshot, body) },
   "enter-safe-mode": { by: ["safe-mode"], decide: () => ok([{ kind: "safe-mode", on: true }]) },
   "exit-safe-mode": { by: operator, decide: () => ok([{ kind: "safe-mode", on: false }]) },
-  "approve-use": { by: operator, decide: approveUse },
+  "approve-use": { by: operator, decide: (situation, body, { mayForget }) => approveUse(situation, body, mayForget) },
   "renew-use": { by: operator, decide: renewUse },
   "stop-use": { by: revokers, decide: (situation, { ref }) => withdrawUse(situation, ref, "stopped") },
   "cancel-use": { by: revokers, decide: (situation, { ref }) => withdrawUse(situation, ref, "cancelled") },

@@ -1,3 +1,4 @@
+import { retiredUses } from "../../core/authority/acts/uses.js";
 import { decideAct } from "../../core/authority/decide.js";
 import type { AuthenticAct } from "../../core/authority/read-act.js";
 import type { Snapshot } from "../../core/authority/snapshot.js";
@@ -21,6 +22,8 @@ export interface AuthorityOptions {
   readonly transitions: Pick<TransitionFlag, "raise" | "lower">;
   readonly log: Logger;
   readonly now: () => number;
+  /** Whether the journal holds a call of this caller. */
+  readonly hasRecords?: (caller: string) => Promise<boolean>;
 }
 
 export interface Applied {
@@ -70,14 +73,25 @@ export class AuthorityLog {
     return turn;
   }
 
+  async #idleUses(): Promise<Set<string>> {
+    const { hasRecords, now } = this.#options;
+    const idle = new Set<string>();
+    for (const { ref } of retiredUses(await this.current(), now())) {
+      if (!(await hasRecords?.(`binding ${ref}`))) idle.add(ref);
+    }
+    return idle;
+  }
+
   async #decideAndAppend(act: AuthenticAct, imported: VerifiedPackage | undefined): Promise<Result<Applied>> {
     const { config, database, now } = this.#options;
+    const idle = act.body.kind === "approve-use" ? await this.#idleUses() : undefined;
+    const mayForget = (ref: string): boolean => idle?.has(ref) === true;
     for (let attempt = 0; attempt < attemptsMax; attempt++) {
       const snapshot = await this.current();
       // A read may move the snapshot at any await, so the decision and its position are taken in one step.
       const { position: decidedAt, hash, era } = snapshot;
       const recordedAtMs = now();
-      const decision = decideAct(snapshot, act, { package: imported?.summary }, recordedAtMs);
+      const decision = decideAct(snapshot, act, { package: imported?.summary, mayForget }, recordedAtMs);
       const unfit = recoveryFault(act.body, era, config);
 
       const earlier = await findAct(database, act);

@@ -80,7 +80,10 @@ export async function createLifecycle(options: LifecycleOptions): Promise<Lifecy
 export async function startLifecycle(context: ServiceContext, genesis: Genesis): Promise<RunningService> {
   const prepareSequel = new CallActs(context).prepare;
   const database = await context.database();
-  const lifecycle = await createLifecycle({ ...context, database, genesis, prepareSequel });
+  const journal = context.stub("journal", InspectionService);
+  const hasRecords = async (caller: string): Promise<boolean> =>
+    (await journal.listCalls({ caller, limit: 1 })).calls.length > 0;
+  const lifecycle = await createLifecycle({ ...context, database, genesis, prepareSequel, hasRecords });
   const { authority } = lifecycle;
   context.meter?.collect(async () => authorityReadings(await authority.current(), context.now()));
   const tenancy = tenancyEndpoint({
@@ -89,7 +92,7 @@ export async function startLifecycle(context: ServiceContext, genesis: Genesis):
     store: context.stub("journal", RequestStoreService),
     now: context.now,
   });
-  return { endpoints: [lifecycle, tenancy, guardedInspection(authority, context.stub("journal", InspectionService))] };
+  return { endpoints: [lifecycle, tenancy, guardedInspection(authority, journal)] };
 }
 
 async function begin(authority: AuthorityLog, genesis: Genesis): Promise<void> {

@@ -181,6 +181,22 @@ describe("retention", () => {
     assert.deepEqual(await partner.invoke(request), { ...first, output: undefined });
   });
 
+  it("remembers an ended use for as long as a call under it has a record", async () => {
+    const { shop } = await open({});
+    const [idle, holder] = [await host.holder(shop, "pay"), await host.holder(shop, "pay", { "/fail": true })];
+    await holder.invoke(holder.request({ fail: true }, { id: "lost" }));
+    for (const { ref } of [idle, holder]) await host.operator.act({ kind: "cancel-use", ref });
+    Date.now = () => realNow() + 30 * hourMs;
+
+    const wider = await host.operator.approveUse(holder.key.did, shop.summary.capabilities[0]!);
+    assert.deepEqual(
+      (await host.operator.lifecycle.listUses({})).uses.map(({ id }) => id),
+      [holder.ref, wider],
+    );
+    assert.equal(gist(await holder.invoke(holder.request({ fail: true }, { id: "lost" }))), "invocation-id-conflict");
+    assert.equal(dispatches, 1);
+  });
+
   it("keeps the last 32 retired calls of a capability", async () => {
     const partner = await open(brief);
     for (let call = 0; call < 40; call++) await partner.invoke(partner.request({}, { id: String(call) }));

@@ -20,7 +20,11 @@ export function grantable(snapshot: Snapshot, capabilityId: string, contractDige
   return contract.digest === contractDigest ? ok(entry) : fail(`${name} has another contract now: review it again`);
 }
 
-export function approveUse(situation: Situation, act: ActBody<"approve-use">): Ruling {
+export function approveUse(
+  situation: Situation,
+  act: ActBody<"approve-use">,
+  mayForget: (ref: string) => boolean = () => true,
+): Ruling {
   const { snapshot, signedAtMs, nowMs } = situation;
   const { holder, capabilityId, contractDigest, scope, expiresAtMs } = act;
   const entry = grantable(snapshot, capabilityId, contractDigest);
@@ -34,9 +38,9 @@ export function approveUse(situation: Situation, act: ActBody<"approve-use">): R
   const earlier = snapshot.uses.get(ref);
   const floorMs = snapshot.approvalFloors.get(capabilityId) ?? -1;
   if (earlier ? signedAtMs < earlier.signedAtMs : signedAtMs <= floorMs) return fail(outdated);
-  const forgotten = retiredUses(snapshot, nowMs).filter((use) => use !== earlier);
+  const forgotten = retiredUses(snapshot, nowMs).filter((use) => use !== earlier && mayForget(use.ref));
   if (!earlier && snapshot.uses.size - forgotten.length >= usesMax) {
-    return fail(`a host keeps at most ${usesMax} uses, and each for a day after it ends`);
+    return fail(`a host keeps at most ${usesMax} uses, and each for a day after it ends and while it has records`);
   }
   const terms = { holder, label: act.label ?? earlier?.label, capabilityId, contractDigest, scope, expiresAtMs };
   const use = { ref, ...terms, generation: activation.generation, position: snapshot.position + 1, signedAtMs };
@@ -96,8 +100,8 @@ export function adoptUse({ snapshot, nowMs }: Situation, ref: string): Ruling {
   return ok([{ kind: "use-reapproved", ref, generation: use.generation, contractDigest: use.contractDigest }]);
 }
 
-// No call depends on a forgotten use: its ref is derived, so a new approval finds the same journal records.
-function retiredUses(snapshot: Snapshot, nowMs: number): Use[] {
+/** The next uses to forget, unless the journal still has a record under them. */
+export function retiredUses(snapshot: Snapshot, nowMs: number): Use[] {
   const endOfUse = ({ capabilityId, position, expiresAtMs, withdrawal }: Use): number => {
     const tombstone = isVoided(snapshot, capabilityId, position) ? snapshot.tombstones.get(capabilityId) : undefined;
     return Math.min(expiresAtMs, withdrawal?.atMs ?? Infinity, tombstone?.retiredAtMs ?? Infinity);
