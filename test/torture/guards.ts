@@ -45,6 +45,5 @@ export const remove = {
   floor: (stage: Stage) => editCommit(stage, "c.issued_at_ms > k_floor_ms[b_capability[c.basis]]", "true"),
   attemptToken: (stage: Stage) => editCommit(stage, "r.attempt = c_attempt[c.n]", "true"),
   evidenceBinding: (stage: Stage) => editCode(stage, "unbound.length === 0", "true"),
-  commitMark: (stage: Stage) =>
-    editCode(stage, "claim.mark = mark;\n  const finding = await sendStart(", 'const finding = "written";\n  void ('),
+  commitMark: (stage: Stage) => editCode(stage, "claim.mark = mark;", 'const sendStart = async () => "written";'),
 };
