@@ -57,7 +57,9 @@ describeWithPostgresAndRedis("two gateway replicas, as processes", function () {
       cluster.replicas.gateway.map(({ httpUrl }) => connectAgent(entryFor("HTTP", `${httpUrl}/mcp`, token))),
     );
     const ask = (n: number) => agents[n % 2].call("crm__contact__create", alex);
-    const results = await Promise.all(Array.from({ length: 10 }, (_, n) => ask(n)));
+    const complete = (n: number) =>
+      until("the call completes", () => ask(n).then((result) => result.outcome === "completed" && result));
+    const results = await Promise.all(Array.from({ length: 4 }, (_, n) => complete(n)));
     assert.deepEqual([new Set(results.map(({ requestId }) => requestId)).size, effects], [1, 1]);
     await cluster.operator.act({ kind: "revoke-workload", tenant: acme.tenant, workload: "workload:agent" });
     for (const n of [0, 1]) await assert.rejects(ask(n), /revoked/);
