@@ -19,16 +19,13 @@ describe("a catalogue of package capabilities, and its limits", () => {
   let effects: number;
   const notices: any[] = [];
   // It never answers, so a call that waited for it would hang.
-  const webhook = createServer(async (request) => {
+  const webhook = createServer((request) => void takeNotice(request));
+  async function takeNotice(request) {
     const body = await text(request);
     const signed = Buffer.from(`onceward/approval-notice.v1\0${body}`);
-    const isSigned = verifyBytes(
-      host.founders.services.gateway.did,
-      signed,
-      `${request.headers["onceward-signature"]}`,
-    );
+    const isSigned = verifyBytes(host.founders.services.gateway.did, signed, request.headers["onceward-signature"]);
     notices.push({ ...JSON.parse(body), isSigned });
-  });
+  }
   const call = (id: string, amount: unknown) => acme.client.call(refund, { amount }, { id });
   const settle = ({ approvalId }, approve: boolean) => desk.tenancy.settleApproval({ id: approvalId, approve });
 
