@@ -15,6 +15,9 @@ export interface Peer extends System {
   crash(): Promise<void>;
 }
 
+/** Temporal's worker bundles its workflow each time that it starts. */
+export const startMsMax = 180_000;
+
 interface Parts {
   readonly url: string;
   readonly processes: Readonly<Record<string, ChildProcess>>;
@@ -26,7 +29,7 @@ interface Parts {
 /** Resolves once a call has gone through. */
 export async function readyPeer({ url, processes, effectful, postgres }: Parts): Promise<Peer> {
   const door = { kind: "peer", url } as const;
-  await until("the peer completes a call", () => driverFor(door)(makeInput(randomUUID())));
+  await until("the peer completes a call", () => driverFor(door)(makeInput(randomUUID())), startMsMax);
   let running = effectful;
   return {
     door,

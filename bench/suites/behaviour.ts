@@ -10,7 +10,7 @@ import { startOnceward } from "../lib/onceward.js";
 import type { Bench, Suite } from "../lib/suite.js";
 import { makeInput, type Payment, type Receipt } from "../lib/workload.js";
 import { startDbos, startTable } from "../peers/on-postgres.js";
-import type { Peer } from "../peers/peer.js";
+import { startMsMax, type Peer } from "../peers/peer.js";
 import { startRestate } from "../peers/restate.js";
 import { hasTemporal, startTemporal, temporalRemedy } from "../peers/temporal.js";
 
@@ -113,7 +113,8 @@ async function crashDuringEffect(subject: Subject, log: string): Promise<Payment
   subject.call(input).catch(() => undefined);
   await until("the effect has run", () => loggedRuns(log, input.id) > 0);
   await subject.crash();
-  await until("calls complete again", async () => typeof (await subject.call(makeInput(randomUUID()))) === "object");
+  const completes = async () => typeof (await subject.call(makeInput(randomUUID()))) === "object";
+  await until("calls complete again", completes, startMsMax);
   return input;
 }
 

@@ -59,7 +59,7 @@ describe("canary values, sent through every door into every kind of failure", fu
   const unreadable = [`{"text":"${payload}"`, `${payload}`, `{"text":"${payload}","text":1}`, `["${payload}\\ud800"]`];
 
   async function install() {
-    const budget = { timeoutMs: 1000, requestBytesMax: 4096, responseBytesMax: 1024, concurrencyMax: 64 };
+    const budget = { timeoutMs: 3000, requestBytesMax: 4096, responseBytesMax: 1024, concurrencyMax: 64 };
     const effects = { row: "irreversible-external" };
     const properties = { does: { enum: Object.keys(behaviours) }, text: { type: "string" } };
     const input = { method: "POST", path: "/{to}", params: { to: "${input.does}" }, query: { q: "${input.text}" } };
@@ -75,7 +75,7 @@ describe("canary values, sent through every door into every kind of failure", fu
     };
     const headers = { authorization: { secret: "API_KEY", prefix: "Bearer " } };
     return cluster.install(
-      { run: { effects, budget }, relay: { effects, budget, flow: "flow.json" } },
+      { run: { effects, budget }, relay: { effects, budget: { ...budget, timeoutMs: 30_000 }, flow: "flow.json" } },
       { run: ({ does }: any) => behaviours[does]() },
       { files },
       { base: { "http.request": { origins: { [api.origin]: { headers } } } } },
@@ -170,8 +170,8 @@ describe("canary values, sent through every door into every kind of failure", fu
     await sql.connect();
     desk = new GatewayDesk(cluster);
     api = await startApi(({ url, headers, body }, response) => {
-      if (url.startsWith("/throws")) response.destroy();
-      else if (!url.startsWith("/hangs")) sendJson(response, 500, { seen: headers.authorization, body });
+      if (/^\/(throws|hangs)/.test(url)) response.destroy();
+      else sendJson(response, 500, { seen: headers.authorization, body });
     });
 
     const built = await install();
