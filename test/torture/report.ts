@@ -58,7 +58,7 @@ export function describeRun(report: Report): string {
     ...listed(faults),
     "\nThe operator's changes",
     ...listed(acts),
-    `\nAfter the last fault, waited ${seconds(report.servingMs)} for every door to work, and ${seconds(report.settledMs)} for every call to end.`,
+    `\nOnce the faults and the load had stopped, it took ${seconds(report.servingMs)} for every door to work, and ${seconds(report.settledMs)} for every call to end.`,
     ...violations.map(({ rule, call, detail }) => `\n${rule}${call === undefined ? "" : `, call ${call}`}: ${detail}`),
     "",
     ...(failures.length > 0 ? failures : ["Every promise held."]),

@@ -153,7 +153,9 @@ async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) 
   while (!isEnough() && !acts.hasFailed() && !faults.hasFailed()) await sleep(100);
 
   const stormMs = history.now() - beganAt;
-  await Promise.all([faults.stop(), acts.stop(), traffic.stop()]);
+  // An act that is never accepted fails the run, and what came before it is still worth checking.
+  const actsStopped = acts.stop().catch((error) => history.lapses.push(`${error.message}: ${error.cause}`));
+  await Promise.all([faults.stop(), actsStopped, traffic.stop()]);
   const recovery = await awaitRecovery(stage, company);
   await upkeep.stop();
   await stage.readJournal();

@@ -72,6 +72,11 @@ export function trafficOf(history: History, company: Company, random: Random): (
     await sleep(10 * pauseMs);
   }
 
+  async function needCompensation() {
+    await attempt(history, random.pick(company.own.doors), newCall(history, "reserve", "fail-after"));
+    await sleep(40 * pauseMs);
+  }
+
   const probes = random.deal(company.strangers.doors);
   async function pry() {
     await attempt(history, probes.next().value, newCall(history, "charge"), random.pick(["new", "status"] as const));
@@ -86,6 +91,7 @@ export function trafficOf(history: History, company: Company, random: Random): (
     ...times(3, odd),
     ...times(3, unary),
     hangUp,
+    needCompensation,
     pry,
   ];
 }
