@@ -26,7 +26,10 @@ describeWithPostgres("a commit that shows on the primary, and that its synchrono
     });
 
   it("is not read after a restart until the standby has it", async () => {
-    await queryOnce(primary.url, "CREATE TABLE notes (id integer)");
+    await queryOnce(
+      primary.url,
+      "CREATE TABLE notes (id integer); CREATE ROLE plain LOGIN; GRANT SELECT ON notes TO plain",
+    );
     await standby.stop();
     const writing = assert.rejects(queryOnce(primary.url, "INSERT INTO notes VALUES (1)"));
     await waiter("INSERT INTO notes");
@@ -35,7 +38,7 @@ describeWithPostgres("a commit that shows on the primary, and that its synchrono
     assert.deepEqual(await queryOnce(primary.url, "SELECT id FROM notes"), [{ id: 1 }]);
 
     const options = { log: createLogger("silent"), synchronousStandby: true, waitMsMax: 60_000 };
-    const database = await openPostgres(primary.url, options);
+    const database = await openPostgres(primary.url.replace("postgres@", "plain@"), options);
     const reading = database.query("SELECT id FROM notes");
     assert.equal(typeof (await Promise.race([reading, waiter("onceward")])), "number");
     await standby.restart();
