@@ -71,8 +71,8 @@ export async function startStandby(primary: PostgresCluster, options: StandbyOpt
       await until("the standby has let go", async () => (await queryOnce(standby.url, receiving)).length === 0);
     },
     async promote() {
-      const [{ promoted }] = await queryOnce(standby.url, "SELECT pg_promote(true, 60) AS promoted");
-      if (!promoted) throw new Error("The standby was not promoted within a minute.");
+      // Not `pg_promote`, whose own snapshot can hold up the replay that it waits for.
+      await runPostgresTool("pg_ctl", ["promote", "--wait", "-D", dataFolder]);
     },
   };
 }
