@@ -1,4 +1,5 @@
 import { cpus, totalmem } from "node:os";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import type { Measurement } from "./lib/load.js";
 import type { Bench, Ratio, Suite } from "./lib/suite.js";
@@ -10,7 +11,7 @@ import { doors } from "./suites/doors.js";
 import { features } from "./suites/features.js";
 import { growth } from "./suites/growth.js";
 import { pressure } from "./suites/pressure.js";
-import { recovery } from "./suites/recovery.js";
+import { backlog, recovery } from "./suites/recovery.js";
 import { sizing } from "./suites/sizing.js";
 import { soak } from "./suites/soak.js";
 
@@ -20,6 +21,7 @@ const suites: Readonly<Record<string, Suite>> = {
   growth,
   authority,
   recovery,
+  backlog,
   features,
   commands,
   sizing,
@@ -32,11 +34,15 @@ const usual = Object.keys(suites).filter((name) => name !== "soak");
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { quick: { type: "boolean", default: false }, json: { type: "boolean", default: false } },
+  options: {
+    quick: { type: "boolean", default: false },
+    json: { type: "boolean", default: false },
+    chart: { type: "string" },
+  },
 });
 const names = positionals.length > 0 ? positionals : flags.quick ? ["doors"] : usual;
 if (names.some((name) => !suites[name])) {
-  console.error(`usage: npm run bench -- [--quick] [--json] [${Object.keys(suites).join("|")}]...`);
+  console.error(`usage: npm run bench -- [--quick] [--json] [--chart FILE] [${Object.keys(suites).join("|")}]...`);
   process.exit(2);
 }
 
@@ -48,6 +54,7 @@ const say = flags.json ? console.error : console.log;
 
 const bench: Bench = {
   quick: flags.quick,
+  chartFile: flags.chart && resolve(process.env.INIT_CWD ?? "", flags.chart),
   window: flags.quick ? { warmUpMs: 2000, measureMs: 4000 } : { warmUpMs: 3000, measureMs: 8000 },
   measured(name, measurement) {
     const { callsPerSecond, p50Ms, p99Ms, cpuUsPerCall } = (measurements[name] = measurement);

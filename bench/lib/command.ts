@@ -6,7 +6,13 @@ import { atExit } from "../../test/support/cleanup.js";
 
 function spawnCommand(home: string, words: readonly string[], output: number | "pipe" | "ignore"): ChildProcess {
   const env = { ...process.env, ONCEWARD_HOME: home, ONCEWARD_LOG_LEVEL: "warn" };
-  return spawn(process.execPath, [packagePath("dist/cli/main.js"), ...words], { env, stdio: ["ignore", output, 2] });
+  const child = spawn(process.execPath, [packagePath("dist/cli/main.js"), ...words], {
+    env,
+    stdio: ["ignore", output, "pipe"],
+  });
+  let said = "";
+  child.stderr?.on("data", (text: Buffer) => (said += String(text)));
+  return child.on("close", (status) => status && process.stderr.write(said));
 }
 
 /** Runs `onceward` to its end, and throws unless it succeeds. */

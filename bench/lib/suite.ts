@@ -11,6 +11,8 @@ export interface Ratio {
 export interface Bench {
   readonly quick: boolean;
   readonly window: Window;
+  /** Where to draw the doors' rates. */
+  readonly chartFile: string | undefined;
   measured(name: string, measurement: Measurement): Measurement;
   /** A ratio within this run, or a figure whose name ends in its unit. */
   figure(figure: Ratio): void;

@@ -1,4 +1,6 @@
+import { writeFileSync } from "node:fs";
 import type { Door } from "../drivers/door.js";
+import { barChart } from "../lib/chart.js";
 import { measure, type Load, type Measurement, type System } from "../lib/load.js";
 import { briefRetention, gatewayDoors, startOnceward } from "../lib/onceward.js";
 import { using, type Bench, type Suite } from "../lib/suite.js";
@@ -48,6 +50,25 @@ export const doors: Suite = async (bench) => {
     await runPeer("dbos", startDbos());
   }
   compare(bench, seen);
+  const bars = Object.entries(titles).flatMap(([name, label]) => {
+    const value = seen.get(`${name} 256`)?.callsPerSecond;
+    return value ? [{ label, value, isPeer: !label.startsWith("Onceward") }] : [];
+  });
+  if (bench.chartFile) writeFileSync(bench.chartFile, barChart("New calls a second, with 256 in flight", bars));
+};
+
+const titles = {
+  sdk: "Onceward, SDK",
+  services: "Onceward, five services",
+  embedded: "Onceward, embedded database",
+  documents: "Onceward, HTTP documents",
+  grpc: "Onceward, unary gRPC",
+  connect: "Onceward, unary Connect",
+  gateway: "Onceward, gateway",
+  mcp: "Onceward, MCP",
+  table: "Hand-written table",
+  restate: "Restate",
+  dbos: "DBOS",
 };
 
 function compare(bench: Bench, seen: ReadonlyMap<string, Measurement>): void {

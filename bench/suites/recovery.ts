@@ -4,17 +4,11 @@ import { Cluster } from "../../test/support/cluster.js";
 import { until } from "../../test/support/wait.js";
 import { Latencies, msOf } from "../lib/latencies.js";
 import { startOnceward } from "../lib/onceward.js";
-import { using, type Bench, type Suite } from "../lib/suite.js";
+import { using, type Bench } from "../lib/suite.js";
 import { makeInput } from "../lib/workload.js";
 
 const kills = 10;
-const backlog = 100_000;
-
-/** How soon unknown calls resolve themselves, with default settings. */
-export const recovery: Suite = async (bench) => {
-  await afterKills(bench);
-  await draining(bench);
-};
+const backlogCalls = 100_000;
 
 const untilResolved = ({ operator }: Cluster, pauseMs = 0) =>
   until(
@@ -23,7 +17,8 @@ const untilResolved = ({ operator }: Cluster, pauseMs = 0) =>
     900_000,
   );
 
-async function afterKills(bench: Bench): Promise<void> {
+/** How soon unknown calls resolve themselves after a kill, with default settings. */
+export async function recovery(bench: Bench): Promise<void> {
   const cluster = await Cluster.start();
   const witness = await cluster.witness();
   const partner = await cluster.partner(witness, "book");
@@ -48,13 +43,14 @@ async function afterKills(bench: Bench): Promise<void> {
   await cluster.close();
 }
 
-function draining(bench: Bench): Promise<void> {
+/** How long the reconciler takes over many unknown calls. */
+export function backlog(bench: Bench): Promise<void> {
   return using(startOnceward({ layout: "services", ledger: true }), async (host) => {
     const [reconciler] = host.cluster.replicas.reconciler;
     await reconciler?.stop();
     const { key, passport } = await host.door("sdk", "lose");
     const client = host.cluster.client({ key, passports: [passport] });
-    let left = backlog;
+    let left = backlogCalls;
     const lose = async (): Promise<void> => {
       while (left-- > 0) {
         const { outcome } = await client.call("lose", makeInput(randomUUID()), { waitMs: 0 });
@@ -64,7 +60,7 @@ function draining(bench: Bench): Promise<void> {
     await Promise.all(Array.from({ length: 256 }, lose));
     await reconciler?.start();
     bench.figure({
-      name: `draining-${backlog}-unknown-s`,
+      name: `draining-${backlogCalls}-unknown-s`,
       value: (await msOf(() => untilResolved(host.cluster, 1000))) / 1000,
     });
   });

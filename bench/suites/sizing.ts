@@ -10,9 +10,9 @@ const resultBudgetKiB = 4096;
 /** What a call costs in space, and how long results last once their budget is full. */
 export const sizing: Suite = async (bench) => {
   for (const [resultBytes, calls] of [
-    [100, 50_000],
-    [1000, 50_000],
-    [10_000, 10_000],
+    [100, 20_000],
+    [1000, 20_000],
+    [10_000, 4000],
   ] as const)
     await space(bench, resultBytes, calls);
   await resultLife(bench, 1000);
@@ -41,7 +41,7 @@ async function space(bench: Bench, resultBytes: number, calls: number): Promise<
       await call();
     }
   };
-  await Promise.all(Array.from({ length: 8 }, callOn));
+  await Promise.all(Array.from({ length: 32 }, callOn));
   const { recordBytes } = await host.operator.inspection.getHealth({});
   bench.figure({
     name: `on-disk-per-call-with-${resultBytes}-B-result-B`,
