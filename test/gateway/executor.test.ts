@@ -35,7 +35,7 @@ describeWithPostgres("an executor", () => {
     const desk = new GatewayDesk(host);
     closeLater(() => desk.close());
     const { summary } = await host.install({ order: transactional }, { order });
-    await desk.build([...summary.capabilities], { prepares: true });
+    await desk.build([...summary.capabilities], { prepares: ["shop.order"] });
     const { client } = await desk.tenant();
     async function settle(fails: string) {
       assert.equal(verdictOf(await client.call("shop.order", { fails }, { id: fails })), "ambiguous");
