@@ -71,7 +71,9 @@ export async function ensureDataFolder(folder: string, fill: (path: string) => P
 }
 
 export async function syncTree(folder: string): Promise<void> {
-  for (const name of await readdir(folder, { recursive: true })) await sync(join(folder, name));
+  const names = await readdir(folder, { recursive: true });
+  // Several at a time, so that they share the file system's own commits.
+  while (names.length > 0) await Promise.all(names.splice(0, 32).map((name) => sync(join(folder, name))));
   await sync(folder);
 }
 
