@@ -117,8 +117,9 @@ describe("a damaged document of the gateway is refused, unless it still means th
     ["a decision", decision, (value) => verifyTicket(consent, value, nowMs).ok],
     ["an envelope", seal(key, to, decision), (value) => openEnvelope(key.did, value) !== undefined],
   ];
-  for (const [name, document, takes] of cases) {
-    it(name, () => {
+  for (const [name, made, takes] of cases) {
+    it(name, async () => {
+      const document = await made;
       assert.equal(takes(document), true);
       holds(damagedValue(document), (value) => !takes(value) || canonicalText(value) === canonicalText(document), 150);
     });
