@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { TestHost } from "../support/host.js";
+import { queryOnce } from "../support/postgres.js";
 import { GatewayDesk } from "../support/tenant.js";
 
 describe("an agent's calls that have no key", () => {
@@ -50,6 +51,13 @@ describe("an agent's calls that have no key", () => {
     host.clockOffsetMs = 3_600_000;
     assert.deepEqual([await call("refund", 13), await call("refund", 1)], [2, 3]);
     assert.deepEqual([await call("refund", 2, "one"), await call("refund", 2)], [3, 4]);
+  });
+
+  it("run once though the journal's clock was an hour behind at the outcome", async function () {
+    if (!host.databaseUrl) this.skip();
+    assert.equal(await call("refund", 1), 1);
+    await queryOnce(host.databaseUrl, "UPDATE journal.calls SET settled_at_ms = settled_at_ms - 3600000");
+    assert.equal(await call("refund", 1), 1);
   });
 
   it("run every time if they only read", async () => {

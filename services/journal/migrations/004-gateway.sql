@@ -295,6 +295,10 @@ END $$;
 
 CREATE FUNCTION journal.twin_window_ms() RETURNS bigint LANGUAGE sql IMMUTABLE RETURN 600000;
 
+-- Null while the call is unresolved. The two times come from different clocks, so one that is behind frees nothing early.
+CREATE FUNCTION journal.twin_until_ms(settled_at_ms bigint, issued_at_ms bigint) RETURNS bigint LANGUAGE sql IMMUTABLE
+RETURN CASE WHEN settled_at_ms IS NOT NULL THEN greatest(settled_at_ms, issued_at_ms) + journal.twin_window_ms() END;
+
 -- Gives each call the id to go by. An id whose call never started is as good as a new one, so it is kept.
 CREATE FUNCTION journal.name_twins(now_ms bigint, digests text[], callers text[], ids text[], deduplicates boolean[])
 RETURNS json LANGUAGE plpgsql
@@ -311,17 +315,18 @@ BEGIN
     SELECT m.invocation_id INTO named
     FROM (SELECT * FROM journal.marks WHERE twin = digests[n] ORDER BY at_ms DESC LIMIT latest_marks_max) m
     JOIN journal.calls c ON c.invocation_id = m.invocation_id AND c.caller = m.caller
-    WHERE deduplicates[n] AND (c.settled_at_ms IS NULL OR c.settled_at_ms + journal.twin_window_ms() > now_ms)
+    WHERE deduplicates[n] AND (c.settled_at_ms IS NULL OR journal.twin_until_ms(c.settled_at_ms, c.issued_at_ms) > now_ms)
     ORDER BY c.settled_at_ms DESC NULLS FIRST LIMIT 1;
     IF FOUND THEN
       ids[n] := named;
       CONTINUE;
     END IF;
 
-    INSERT INTO journal.twins AS t VALUES (digests[n], ids[n], callers[n], now_ms + journal.twin_window_ms())
+    INSERT INTO journal.twins AS t VALUES (digests[n], ids[n], callers[n],
+      greatest(now_ms, (1000 * extract(epoch FROM clock_timestamp()))::bigint) + journal.twin_window_ms())
     ON CONFLICT (digest) DO UPDATE SET due_at_ms = excluded.due_at_ms, invocation_id = CASE WHEN EXISTS (
       SELECT FROM journal.calls c WHERE c.invocation_id = t.invocation_id AND c.caller = t.caller
-        AND (NOT deduplicates[n] OR c.settled_at_ms + journal.twin_window_ms() <= now_ms)
+        AND (NOT deduplicates[n] OR journal.twin_until_ms(c.settled_at_ms, c.issued_at_ms) <= now_ms)
     ) THEN excluded.invocation_id ELSE t.invocation_id END
     RETURNING invocation_id INTO named;
     ids[n] := named;
@@ -355,7 +360,7 @@ BEGIN
   WITH due AS MATERIALIZED (
     SELECT digest,
       EXISTS (SELECT FROM journal.calls c WHERE c.invocation_id = t.invocation_id AND c.caller = t.caller
-        AND (c.settled_at_ms IS NULL OR c.settled_at_ms + journal.twin_window_ms() > now_ms))
+        AND (c.settled_at_ms IS NULL OR journal.twin_until_ms(c.settled_at_ms, c.issued_at_ms) > now_ms))
       OR EXISTS (SELECT FROM journal.approvals a WHERE a.caller = t.caller AND a.invocation_id = t.invocation_id)
       OR EXISTS (SELECT FROM journal.reservations r WHERE r.invocation_id = t.invocation_id AND r.caller = t.caller)
       AS needed
