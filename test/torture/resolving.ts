@@ -17,13 +17,14 @@ const refOf = ({ caller, invocationId }: CallRecord) => ({ caller, invocationId 
 /** An honest operator's round of the unknown calls: looks at what the witness did, and says so. It may be cut short. */
 export function resolverOf({ cluster: { operator }, witness, history }: Stage) {
   const compensating = new Set<number>();
+  const ledgerSinceMs = Date.now();
 
   function decide(record: CallRecord, nowMs: number): Decision {
     const { invocationId, keptInput, recovery, operation, deadlineMs, requestDigest } = record;
     if (nowMs < deadlineMs + quietAfterMs) return "wait";
-    const isProvable =
-      recovery === "ephemeral-revertible" ||
-      (recovery === "transactional-withheld" && !invocationId.endsWith(".mislead"));
+    // A clock that was behind can date a call before the ledger, which then rightly cannot say that it never ran.
+    const isInLedger = record.startedAtMs >= ledgerSinceMs && !invocationId.endsWith(".mislead");
+    const isProvable = recovery === "ephemeral-revertible" || (recovery === "transactional-withheld" && isInLedger);
     if (isProvable) return nowMs < deadlineMs + impatientAfterMs ? "wait" : "reconcile-again";
 
     const call = callIn(keptInput || invocationId);
@@ -49,7 +50,7 @@ export function resolverOf({ cluster: { operator }, witness, history }: Stage) {
   return async function resolveUnknown() {
     const records = await listUnknown();
     const nowMs = Date.now();
-    witness.readDeeds();
+    await witness.readAllDeeds();
     const decisions = records.map((record) => decide(record, nowMs));
     const reason = "The witness says so.";
     for (const decision of ["completed", "aborted", "reconcile-again", "compensate"] as const) {

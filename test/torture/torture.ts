@@ -91,13 +91,15 @@ function startLanes(lanes: Record<string, Lane>, { seed, onEvent }: TortureOptio
   };
 }
 
+const explain = ({ message, cause }: any) => (cause ? `${message}. ${cause.message}` : message);
+
 /** With no help but the operator's usual round, every door must work again, and every call must come to an end. */
 async function awaitRecovery(stage: Stage, company: Company) {
   const { history, processes, options } = stage;
   const beganAt = history.now();
   const within = (what: string, condition: () => Promise<unknown>) =>
     until(what, condition, beganAt + recoveryMsMax - history.now()).catch((error) =>
-      history.lapses.push(error.message),
+      history.lapses.push(explain(error)),
     );
 
   for (const process of processes.filter(({ pid }) => !pid)) {
@@ -118,9 +120,12 @@ async function awaitRecovery(stage: Stage, company: Company) {
   const servingMs = history.now() - beganAt;
 
   // A clock that was an hour ahead can give a call a deadline then, and nobody may abort it earlier.
-  const unresolved = "SELECT FROM journal.calls WHERE state IN ('started', 'unknown') AND deadline_ms < $1 LIMIT 1";
-  const isSettled = async () =>
-    (await queryOnce(options.databaseUrl(), unresolved, [Date.now() + 60_000])).length === 0;
+  const unresolved = "SELECT * FROM journal.calls WHERE state IN ('started', 'unknown') AND deadline_ms < $1 LIMIT 3";
+  async function isSettled() {
+    const left = await queryOnce(options.databaseUrl(), unresolved, [Date.now() + 60_000]);
+    if (left.length > 0) throw new Error(`These have not: ${JSON.stringify(left)}`);
+    return true;
+  }
   await within("every call has ended", () => sleep(250).then(isSettled));
   const settledMs = history.now() - beganAt;
   await within(
@@ -154,7 +159,7 @@ async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) 
 
   const stormMs = history.now() - beganAt;
   // An act that is never accepted fails the run, and what came before it is still worth checking.
-  const actsStopped = acts.stop().catch((error) => history.lapses.push(`${error.message}: ${error.cause}`));
+  const actsStopped = acts.stop().catch((error) => history.lapses.push(explain(error)));
   await Promise.all([faults.stop(), actsStopped, traffic.stop()]);
   const recovery = await awaitRecovery(stage, company);
   await upkeep.stop();
