@@ -38,7 +38,7 @@ describeIf(python && go && tools.every(Boolean), "other languages, on a host who
     const makeStubs = shellBlocks("examples/python/README.md", "Stubs")[0]!;
     await succeed(example, python!, "sh", "-ec", makeStubs);
     home.env.PATH = python!.PATH;
-    dev = home.start("dev examples/python --port 0 --json");
+    dev = home.start("dev examples/python --port 0 --json --no-reload");
     callers.Python = ["python3", `${example}/caller.py`];
     callers.Go = [await buildGoCaller(home)];
     await dev.says(/"ready"/);
