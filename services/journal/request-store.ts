@@ -1,6 +1,6 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import type { Config } from "../../platform/config.js";
-import type { Database } from "../../platform/database/database.js";
+import type { Database, Queryable } from "../../platform/database/database.js";
 import type { CallKey } from "../../wire/gen/onceward/v1/journal_pb.js";
 import {
   RequestStoreService,
@@ -31,6 +31,13 @@ async function callFunction<T>(database: Database, name: string, ...values: unkn
   const text = `SELECT journal.${name}(${values.map((_, at) => `$${at + 1}`).join()}) AS result`;
   const [row] = await database.query<{ result: T }>({ name: `journal.${name}`, text }, values);
   return (row as { result: T }).result;
+}
+
+/** As an array, every quote would be escaped and unescaped. JSON text never holds the control character that parts them. */
+async function appendEvidence(database: Queryable, lines: Record<string, string>, nowMs: number): Promise<void> {
+  const text = "SELECT journal.append_evidence($1, $2, string_to_array($3, chr(30)))";
+  const values = [nowMs, Object.keys(lines), Object.values(lines).join("\x1e")];
+  await database.query({ name: "journal.append_evidence", text }, values);
 }
 
 export async function cleanUpRequests(database: Database, limits: EvidenceLimits, nowMs: number): Promise<boolean> {
@@ -83,7 +90,7 @@ export function createRequestStore(database: Database, now: () => number): Endpo
       },
       readRequests: async ({ keys }) => ({ records: await readRequests(database, keys, now()) }),
       async appendEvidence({ lines }) {
-        await callFunction(database, "append_evidence", now(), Object.keys(lines), Object.values(lines));
+        await appendEvidence(database, lines, now());
         return {};
       },
       readEvidence: ({ after }) => readEvidence(database, after),
@@ -149,7 +156,7 @@ function answerApproval(
     if (!approval) return false;
     const { tenant, workload, requestId } = approval;
     const entry = JSON.stringify({ atMs: nowMs, tenant, workload, requestId, approval });
-    await transaction.query("SELECT journal.append_evidence($1, $2, $3)", [nowMs, [tenant], [`${entry}\n`]]);
+    await appendEvidence(transaction, { [String(tenant)]: `${entry}\n` }, nowMs);
     return true;
   });
 }
