@@ -85,8 +85,8 @@ describe("a host whose memory is capped", function () {
       await new Promise((resolve) => socket.write(part, resolve));
     }
     assert.equal(gist(await partner.invoke(partner.request({ text: "x".repeat(1_000_000) }))), "completed");
-    assert.match(told.join("\n"), /^8 the server holds too many unfinished requests/m);
-    assert.match(told.join("\n"), /^HTTP\/1.1 429/m);
+    for (const refusal of [/^8 the server holds too many unfinished requests/, /^HTTP\/1.1 429/])
+      await until(`one is told ${refusal}`, () => told.some((words) => refusal.test(words)));
     session.destroy();
     for (const socket of sockets) socket.destroy();
   });
