@@ -1,0 +1,92 @@
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { Database } from "../../platform/database/database.js";
+import type { CallSummarySchema, ListCallsRequest } from "../../wire/gen/onceward/v1/inspection_pb.js";
+import type { CallRecordSchema } from "../../wire/gen/onceward/v1/journal_pb.js";
+import { RpcError } from "../../wire/rpc/error.js";
+
+type Summary = MessageInitShape<typeof CallSummarySchema>;
+type SummaryRow = Omit<Summary, "$typeName"> & Omit<MessageInitShape<typeof CallRecordSchema>, "$typeName">;
+type Filter = Partial<ListCallsRequest>;
+
+/** Gives the parameter that holds the value. */
+type Bind = (value: unknown) => string;
+
+/** A stretch of one index, read from its newest end. */
+interface Scan {
+  readonly where: string;
+  readonly order: string;
+}
+
+const capabilitiesListedMax = 64;
+const unusualStates = ["unknown", "aborted", "compensated"];
+const states = ["started", "completed", ...unusualStates];
+
+export const pageSize = (limit: number): number => Math.min(limit || 50, 1000);
+
+const liveCalls = `SELECT *, stage = 1 AND due_at_ms = journal.never() AS queued, stage = 2 AS "resultRetained",
+  CASE WHEN stage = 1 AND due_at_ms < journal.never() THEN greatest(due_at_ms, "startedAtMs") END AS "nextAttemptAtMs"
+  FROM journal.records`;
+
+const retiredCalls = `SELECT sequence, capability, caller, invocation_id AS "invocationId", state, activation,
+  request_digest AS "requestDigest", started_at_ms AS "startedAtMs", settled_at_ms AS "settledAtMs", false AS queued,
+  3 AS stage, (SELECT capability_id FROM journal.capabilities WHERE id = capability) AS "capabilityId"
+  FROM journal.retired`;
+
+export async function listCalls(database: Database, filter: Filter): Promise<Summary[]> {
+  const { state, capabilityIds = [], caller, invocationId, queued, beforeSequence, limit = 0, retired } = filter;
+  if (state && !states.includes(state))
+    throw new RpcError("invalid-argument", `a state is one of ${states.join(", ")}`);
+  if (capabilityIds.length > capabilitiesListedMax) {
+    throw new RpcError("invalid-argument", `a filter names ${capabilitiesListedMax} capabilities at most`);
+  }
+  const values: unknown[] = [];
+  const bind: Bind = (value) => `$${values.push(value)}`;
+  const conditions = [
+    state && only("state", `${bind(state)}::journal.state`),
+    queued && "queued",
+    caller && `caller = ${bind(caller)}`,
+    capabilityIds.length > 0 &&
+      `capability = ANY (ARRAY(SELECT id FROM journal.capabilities WHERE capability_id = ANY (${bind(capabilityIds)})))`,
+    invocationId && `"invocationId" = ${bind(invocationId)}`,
+    beforeSequence && `sequence < ${bind(beforeSequence)}`,
+  ].filter(Boolean);
+  const page = `sequence DESC LIMIT ${pageSize(limit)}`;
+  const parts = [{ where: "stage = 0", order: "" }, ...scansOfEnded(filter, bind)].map(
+    ({ where, order }) => `(SELECT * FROM (${retired ? retiredCalls : liveCalls}) calls
+      WHERE ${[where, ...conditions].join(" AND ")} ORDER BY ${order} ${page})`,
+  );
+  const rows = await database.query<SummaryRow>(
+    `SELECT * FROM (${parts.join(" UNION ALL ")}) found ORDER BY ${page}`,
+    values,
+  );
+  return rows.map((row) => ({ ...row, record: row }));
+}
+
+/**
+ * Told `=`, the planner may walk every call from the newest down, in the hope of meeting a page of them soon. A range
+ * keeps the column in the order, which only that column's own index can give.
+ */
+const only = (column: string, value: string): string => `${column} BETWEEN ${value} AND ${value}`;
+
+/** Picks the index that the filter narrows most. Started calls are in none of them. */
+function scansOfEnded({ state, queued, caller, capabilityIds = [], invocationId }: Filter, bind: Bind): Scan[] {
+  const ended = "state <> 'started'";
+  const along = (column: string, value: string, indexed = ended): Scan => ({
+    where: `${indexed} AND ${only(column, value)}`,
+    order: `${column} DESC,`,
+  });
+  const wanted = queued ? "unknown" : state;
+  if (wanted === "started") return [];
+  if (!invocationId) {
+    if (wanted && unusualStates.includes(wanted)) {
+      return [along("state", `${bind(wanted)}::journal.state`, "state IN ('unknown', 'aborted', 'compensated')")];
+    }
+    if (caller) return [along("hashtext(caller)", `hashtext(${bind(caller)})`)];
+    if (capabilityIds.length > 0) {
+      return [...new Set(capabilityIds)].map((id) =>
+        along("capability", `(SELECT id FROM journal.capabilities WHERE capability_id = ${bind(id)})`),
+      );
+    }
+  }
+  return [{ where: ended, order: "" }];
+}
