@@ -41,14 +41,16 @@ export function transactor(source: PgPool | LedgerDatabase): Transact {
       setTimeout(() => working.abort(late()), waitMsMax),
       setTimeout(() => waiting.abort(late()), waitMsMax + commitMsMax),
     ];
-    const bounded = (sql: Sql) =>
+    const bounded = (opening: string) => (sql: Sql) =>
       within(working.signal, async () => {
-        await sql.query(sessionBounds(waitMsMax));
+        await sql.query(opening + sessionBounds(waitMsMax));
         return work(revocable(sql, working.signal));
       }).finally(() => working.abort(over));
     try {
       return await within(waiting.signal, () =>
-        "transaction" in source ? source.transaction(bounded) : transactOnPool(source, waiting.signal, bounded),
+        "transaction" in source
+          ? source.transaction(bounded(""))
+          : transactOnPool(source, waiting.signal, bounded("BEGIN ISOLATION LEVEL READ COMMITTED;")),
       );
     } finally {
       timers.forEach(clearTimeout);
@@ -72,6 +74,7 @@ function sessionBounds(waitMsMax: number): string {
     SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'`;
 }
 
+/** `work` begins the transaction, in one round trip with its first statement. */
 async function transactOnPool<T>(pool: PgPool, signal: AbortSignal, work: (sql: Sql) => Promise<T>): Promise<T> {
   const client = await pool.connect();
   // The pool listens only while a client is idle. A busy one reports the same error through its next statement.
@@ -81,7 +84,6 @@ async function transactOnPool<T>(pool: PgPool, signal: AbortSignal, work: (sql: 
   let reusable = false;
   try {
     const result = await within(signal, async () => {
-      await client.query("BEGIN ISOLATION LEVEL READ COMMITTED");
       const value = await work({ query });
       const { command } = await client.query("COMMIT");
       if (command !== "COMMIT") throw new Error("the transaction was rolled back, because a statement in it failed");
