@@ -23,7 +23,10 @@ const targetOf = (document: Addressed): Target => ({
 });
 
 /** A fault inside `input` is the input's and not the document's: it is refused in its turn, like any invalid input. */
-export function* readingInvokeDocument(text: string): Steps<Result<{ request: InvokeRequest; input: Input }, Problem>> {
+export function* readingInvokeDocument(
+  text: string,
+  traceparent?: string,
+): Steps<Result<{ request: InvokeRequest; input: Input }, Problem>> {
   const parsed = yield* parsingBounded(text);
   yield;
   const inputProblem = parsed.ok ? undefined : withinInput(parsed.error);
@@ -45,6 +48,7 @@ export function* readingInvokeDocument(text: string): Steps<Result<{ request: In
     issuedAt: document["issued-at"],
     deadline: document.deadline,
     input: input.ok ? input.value.text : "",
+    traceparent,
   };
   return ok({ request, input });
 }

@@ -18,23 +18,28 @@ const numberToken = /-?[0-9.]+(?:[eE][-+]?[0-9]+)?/y;
  */
 export function findAmbiguity(text: string): Problem | undefined {
   const levels: Level[] = [];
-  const here = (message: string): Problem => ({ pointer: toPointer(levels.map(({ step }) => step)), message });
+  const here = (message: string): Problem => ({
+    pointer: toPointer(levels.map(({ step }) => step)).toWellFormed(),
+    message,
+  });
   let level: Level | undefined;
   let expectsName = false;
+  // Then no string needs a closer look, and only names need reading.
+  const isPlain = !text.includes("\\") && text.isWellFormed();
 
   for (let at = 0; at < text.length; at++) {
     const char = text.charAt(at);
     if (char === '"') {
-      const end = closingQuote(text, at);
-      const raw = text.slice(at + 1, end);
-      const value = raw.includes("\\") ? (JSON.parse(`"${raw}"`) as string) : raw;
+      const start = at + 1;
+      at = isPlain ? text.indexOf('"', start) : closingQuote(text, at);
       const names = expectsName ? level?.names : undefined;
-      if (level && names) level.step = value.toWellFormed();
-      if (!value.isWellFormed()) return here("the text holds a lone surrogate");
-      if (names?.has(value)) return here("the key is repeated");
-      names?.add(value);
       expectsName = false;
-      at = end;
+      if (isPlain && !names) continue;
+      const raw = text.slice(start, at);
+      const value = !isPlain && raw.includes("\\") ? (JSON.parse(`"${raw}"`) as string) : raw;
+      if (level && names) level.step = value;
+      if (!isPlain && !value.isWellFormed()) return here("the text holds a lone surrogate");
+      if (names && names.size === names.add(value).size) return here("the key is repeated");
     } else if (char === "{" || char === "[") {
       if (levels.length === jsonDepthMax) return here(`the value is nested more than ${jsonDepthMax} levels deep`);
       expectsName = char === "{";

@@ -48,15 +48,12 @@ export function documentDoor(replica: Replica): ReadonlyMap<string, DocumentRout
     classify(replica.authority.snapshot, requester) === "peer" ? "peer" : "local";
 
   const answerInvoke: DocumentRoute["answer"] = async (body, caller, { headers }) => {
-    const { request, input } = wellFormed(await inTurns(body.length, readingInvokeDocument(body)));
+    const { request, input } = wellFormed(
+      await inTurns(body.length, readingInvokeDocument(body, headers["traceparent"]?.toString())),
+    );
     const requester = requesterOf(caller);
     return async () => {
-      const answer = await invoke(
-        replica,
-        requester,
-        { ...request, traceparent: headers["traceparent"]?.toString() },
-        input,
-      );
+      const answer = await invoke(replica, requester, request, input);
       return {
         body: invokeResultText(request.invocationId, answer, audienceOf(requester)),
         headers: headersOf(answer),

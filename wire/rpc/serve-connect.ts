@@ -1,7 +1,7 @@
-import type { IncomingMessage, RequestListener } from "node:http";
+import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import { fromJsonString, type DescMessage, type DescMethod, type DescMethodUnary } from "@bufbuild/protobuf";
-import { ConnectError, createConnectRouter } from "@connectrpc/connect";
-import { universalRequestFromNodeRequest, universalResponseToNodeResponse } from "@connectrpc/connect-node";
+import { ConnectError, createConnectRouter, createContextKey, createContextValues } from "@connectrpc/connect";
+import type { UniversalHandler, UniversalServerRequest } from "@connectrpc/connect/protocol";
 import { adoptTraceparent } from "../tracing.js";
 import { handlerFor } from "./endpoint.js";
 import { messageOf, rpcCodes, RpcError, toRpcError } from "./error.js";
@@ -9,6 +9,21 @@ import { vetFields, vetJsonFields } from "./field-count.js";
 import { framePrefixBytes, messageBytesMax } from "./grpc-method.js";
 import { BodyTooLarge, readBytes, textOf } from "./read-body.js";
 import type { Mount } from "./serve.js";
+
+/** One request, and what is known of it once its body has been read. */
+interface Exchange {
+  readonly request: IncomingMessage;
+  handler?: (message: unknown) => unknown;
+  body?: Buffer;
+}
+
+const exchangeKey = createContextKey<Exchange | undefined>(undefined);
+
+/** The library copies and checks each header that it is given, so it gets those that it acts on. */
+const protocolHeaders = ["content-type", "content-encoding", "grpc-encoding", "connect-timeout-ms", "grpc-timeout"];
+
+/** A call goes on when its caller hangs up, so no handler reads the signal. Making one for each request is costly. */
+const unheeded = AbortSignal.abort();
 
 /** Serves each unary method as Connect and gRPC-Web, by path. */
 export const connectRoutes = (
@@ -32,46 +47,60 @@ function routeOf(
     const { code, message } = toRpcError(error, report);
     throw new ConnectError(message, rpcCodes[code]);
   };
-  const allowed = async (authorization: string | null | undefined) =>
-    handlerFor(endpoint, method.localName, (await authenticate(authorization ?? undefined)).caller);
 
   // With compression, a few bytes sent would be megabytes held.
   const options = { grpc: false, acceptCompression: [], jsonOptions: { ignoreUnknownFields: false } };
-  const [handle] = createConnectRouter(options).rpc(method as DescMethodUnary, async (request, { requestHeader }) => {
+  const [handle] = createConnectRouter(options).rpc(method as DescMethodUnary, async (message, { values }) => {
     try {
-      const handler = await allowed(requestHeader.get("authorization"));
-      adoptTraceparent(request, () => requestHeader.get("traceparent"));
-      return (await handler(request)) as Record<string, unknown>;
+      const { request, handler } = values.get(exchangeKey) as Required<Exchange>;
+      adoptTraceparent(message, () => request.headers["traceparent"]?.toString());
+      return (await handler(message)) as Record<string, unknown>;
     } catch (error) {
       return refuse(error);
     }
-  }).handlers;
+  }).handlers as [UniversalHandler];
 
   /** The library words what this throws in the caller's own protocol. */
-  async function* vettedBody(request: IncomingMessage, seen: Buffer[]): AsyncIterable<Uint8Array> {
+  async function* vettedBody(exchange: Exchange): AsyncIterable<Uint8Array> {
+    const { request } = exchange;
     try {
-      await allowed(request.headers.authorization);
-      seen.push(await readBytes(request, messageBytesMax, (body) => vetted(method, request, body)));
-      yield* seen;
+      const { caller } = await authenticate(request.headers.authorization);
+      exchange.handler = handlerFor(endpoint, method.localName, caller);
+      exchange.body = await readBytes(request, messageBytesMax, (body) => vetted(method, request, body));
+      yield exchange.body;
     } catch (error) {
       refuse(error instanceof BodyTooLarge ? new RpcError("resource-exhausted", error.message) : error);
     }
   }
 
+  async function answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const exchange: Exchange = { request };
+    const reply = await handle(universalRequest(exchange, vettedBody(exchange)));
+    const fault = reply.status === 400 && isJson(request) && exchange.body && jsonFault(method.input, exchange.body);
+    if (fault) {
+      const body = JSON.stringify({ code: "invalid_argument", message: fault });
+      response.writeHead(400, { "content-type": "application/json" }).end(body);
+      return;
+    }
+    const chunks: Uint8Array[] = [];
+    for await (const chunk of reply.body ?? []) chunks.push(chunk);
+    response.writeHead(reply.status, [...(reply.header ?? [])].flat()).end(Buffer.concat(chunks));
+  }
+
   return (request, response) => {
-    const answer = async (): Promise<void> => {
-      const universal = universalRequestFromNodeRequest(request, response, undefined, undefined);
-      const seen: Buffer[] = [];
-      const reply = await handle?.({ ...universal, body: vettedBody(request, seen) });
-      const fault = reply?.status === 400 && isJson(request) && seen[0] && jsonFault(method.input, seen[0]);
-      if (fault) {
-        const body = JSON.stringify({ code: "invalid_argument", message: fault });
-        response.writeHead(400, { "content-type": "application/json" }).end(body);
-      } else if (reply) await universalResponseToNodeResponse(reply, response);
-    };
-    // The library throws on a `host` header that is missing or is no name, and when the caller has hung up.
-    answer().catch(() => (response.headersSent ? response.destroy() : response.writeHead(400).end()));
+    answer(request, response).catch((error: unknown) => {
+      report(error);
+      response.destroy();
+    });
   };
+}
+
+function universalRequest(exchange: Exchange, body: AsyncIterable<Uint8Array>): UniversalServerRequest {
+  const { httpVersion, method = "", headers } = exchange.request;
+  const header = new Headers();
+  for (const name of protocolHeaders) if (headers[name]) header.set(name, headers[name].toString());
+  const contextValues = createContextValues().set(exchangeKey, exchange);
+  return { httpVersion, method, url: "http://host/", header, body, signal: unheeded, contextValues };
 }
 
 function vetted({ input }: DescMethod, request: IncomingMessage, body: Buffer): Buffer {
