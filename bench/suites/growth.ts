@@ -1,5 +1,6 @@
 import { generateKeyPair, toPem } from "../../core/identity/signature.js";
 import { capabilityOf } from "../../test/support/operator.js";
+import type { Door } from "../drivers/door.js";
 import { timeRuns } from "../lib/latencies.js";
 import { measure, type Measurement } from "../lib/load.js";
 import { issuePassports, startOnceward, type Onceward } from "../lib/onceward.js";
@@ -51,7 +52,7 @@ async function crowd(bench: Bench, host: Onceward): Promise<void> {
 
 async function fullJournal(bench: Bench, host: Onceward): Promise<void> {
   const door = await host.door("sdk");
-  const empty = bench.measured("empty journal", await measure(host, door, fullLoad(bench)));
+  const empty = await afterCheckpoint(bench, host, door, "empty journal");
   // Copies of a real record under random ids, as the load's own are.
   const copied = `attempt, issued_at_ms, deadline_ms, protected_until_ms, result_retention_ms, started_at_ms, settled_at_ms,
     due_at_ms, owner, capability, activation, recovery, state, bytes, caller, request_digest, issued_at, deadline,
@@ -62,10 +63,21 @@ async function fullJournal(bench: Bench, host: Onceward): Promise<void> {
      SELECT 'package-invocation:' || gen_random_uuid(), ${copied}
      FROM (SELECT * FROM journal.calls LIMIT 1) one, generate_series(1, ${records - empty.effects}) ORDER BY 1`,
   );
-  for (const upkeep of ["VACUUM ANALYZE journal.calls", "CHECKPOINT"]) await sql(host.databaseUrl, upkeep);
-  const full = bench.measured("5 million records", await measure(host, door, fullLoad(bench)));
+  await sql(host.databaseUrl, "VACUUM ANALYZE journal.calls");
+  const full = await afterCheckpoint(bench, host, door, "5 million records");
   bench.figure({ name: "full-journal/empty", value: full.callsPerSecond / empty.callsPerSecond, atLeast: 0.8 });
+  const atFirst = ({ bySecond }: Measurement): number => bySecond.slice(0, 8).reduce((sum, calls) => sum + calls);
+  bench.figure({ name: "full-journal/empty-in-the-first-8-s", value: atFirst(full) / atFirst(empty) });
+  await operatorLists(bench, host);
+}
 
+/** After a checkpoint, the first change to each page logs all of it. A large index has more pages to get through. */
+async function afterCheckpoint(bench: Bench, host: Onceward, door: Door, name: string): Promise<Measurement> {
+  await sql(host.databaseUrl, "CHECKPOINT");
+  return bench.measured(name, await measure(host, door, { ...fullLoad(bench), measureMs: 5 * bench.window.measureMs }));
+}
+
+async function operatorLists(bench: Bench, host: Onceward): Promise<void> {
   const { inspection } = host.cluster.operator;
   const [newest] = (await inspection.listCalls({ limit: 1 })).calls;
   const lists = {
@@ -73,9 +85,11 @@ async function fullJournal(bench: Bench, host: Onceward): Promise<void> {
     "a-late-page": { beforeSequence: 1000 },
     "by-id": { invocationId: newest?.record?.invocationId },
     started: { state: "started" },
+    aborted: { state: "aborted" },
     queued: { queued: true },
     "by-a-busy-capability": { capabilityIds: [capabilityOf(host.built, "pay").id] },
     "by-an-idle-capability": { capabilityIds: [capabilityOf(host.built, "slow").id] },
+    "by-a-busy-caller": { caller: newest?.record?.caller },
     "by-an-idle-caller": { caller: "node nobody" },
   };
   for (const [name, filter] of Object.entries(lists)) {
