@@ -1,17 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { readPassport, type Passport } from "../../core/authority/passport.js";
 import type { ContractTypes } from "../../core/contract/types.js";
-import { parseDidKey } from "../../core/identity/did-key.js";
-import { parsePem } from "../../core/identity/signature.js";
 import { toInvocationId } from "../../core/invocation/request.js";
 import type { Json } from "../../core/json/value.js";
 import { ok, type Result } from "../../core/result.js";
-import { dial } from "../../wire/rpc/dial.js";
 import { handleOf, sendCall, type Call } from "./call.js";
 import { Contracts, type Callable, type Capability, type Description } from "./contracts.js";
-import type { Credentials } from "./credentials.js";
+import { dialOptionsOf, usable, type Credentials } from "./credentials.js";
 import { canonicalInput } from "./input.js";
 import { Link } from "./link.js";
+import { checkId, checkTimes } from "./options.js";
 import { refused, type CallResult, type Handle, type Refused, type StatusResult } from "./results.js";
 import { askStatus, awaitEnd } from "./status.js";
 
@@ -55,19 +53,11 @@ export interface TypedClient<Types extends ContractTypes> extends Omit<Client, "
 export function connect(options: ClientOptions): Client;
 export function connect<Types extends ContractTypes>(options: ClientOptions): TypedClient<Types>;
 export function connect(options: ClientOptions): Client {
-  const { address, ca, meshTls } = options;
   const passports = (options.passports ?? []).map((passport) =>
     usable("a passport", readPassport(typeof passport === "string" ? passport : JSON.stringify(passport))),
   );
-  const key = typeof options.key === "string" ? usable("key", parsePem(options.key)) : options.key;
-  const host = usable("host", parseDidKey(options.host ?? passports[0]?.issuerNode ?? ""));
-  const link = new Link(() => dial({ address, ca, meshTls, identity: { key }, peer: { kind: "host", host } }));
+  const link = new Link(dialOptionsOf({ ...options, host: options.host ?? passports[0]?.issuerNode }));
   return new Client(link, passports, options.unavailableRetryMs ?? defaults.unavailableRetryMs);
-}
-
-function usable<T>(what: string, parsed: Result<T>): T {
-  if (!parsed.ok) throw new Error(`${what} in the credentials is unusable: ${parsed.error}`);
-  return parsed.value;
 }
 
 /** Whatever the host or the network does, its methods answer with a value and do not throw. */
@@ -84,10 +74,11 @@ export class Client {
 
   /** Runs a capability at most once for each id. `name` is `NAME`, `PACKAGE/NAME` or an identifier. */
   async call<Output = Json>(name: string, input: unknown, options: CallOptions = {}): Promise<CallResult<Output>> {
-    const text = canonicalInput(input);
-    checkTimes(options);
-    if (!text.ok) return refused({ code: "invalid-input", retryable: false, detail: text.error });
     const { id = timeOrderedId(), useRef = "", timeoutMs, waitMs = defaults.waitMs, onPrepared } = options;
+    checkId(id);
+    checkTimes(options);
+    const text = canonicalInput(input);
+    if (!text.ok) return refused({ code: "invalid-input", retryable: false, detail: text.error });
     for (let refreshed = false; ; refreshed = true) {
       let callable = this.#contracts.known(name, useRef);
       if (!callable) {
@@ -136,6 +127,7 @@ export class Client {
     name: string,
     { useRef = "", timeoutMs = defaults.timeoutMs }: Pick<CallOptions, "useRef" | "timeoutMs"> = {},
   ): Promise<Result<Description, Refused>> {
+    checkTimes({ timeoutMs });
     this.#contracts.forget(name, useRef);
     const found = await this.#contracts.find(name, useRef, Date.now() + timeoutMs);
     if (!found.ok) return found;
@@ -147,12 +139,6 @@ export class Client {
   close(): void {
     this.#link.close();
   }
-}
-
-/** A wait that is not a number would never end, and would break the stream that other calls share. */
-function checkTimes({ timeoutMs = 0, waitMs = 0 }: StatusOptions): void {
-  if (!Number.isFinite(timeoutMs)) throw new RangeError("timeoutMs must be a finite number");
-  if (typeof waitMs !== "number" || Number.isNaN(waitMs)) throw new RangeError("waitMs must be a number");
 }
 
 const mayBeOutdated = ({ code }: Refused): boolean =>

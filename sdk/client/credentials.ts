@@ -1,9 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { lazyChecker } from "../../core/documents/checker.js";
-import type { KeyPair } from "../../core/identity/signature.js";
+import { parseDidKey } from "../../core/identity/did-key.js";
+import { parsePem, type KeyPair } from "../../core/identity/signature.js";
 import { parseJson } from "../../core/json/parse.js";
 import { describeProblem } from "../../core/json/value.js";
 import { fail, type Result } from "../../core/result.js";
+import type { DialOptions } from "../../wire/rpc/dial.js";
 
 /** Where a host is, and who is calling it. */
 export interface Credentials {
@@ -51,4 +53,15 @@ export async function readCredentials(path: string, key?: Credentials["key"]): P
   const own = key ?? file.value.key;
   if (own === undefined) throw new Error(`${path}: it holds no key, so it needs the one that it was issued to`);
   return { ...file.value, key: own };
+}
+
+export function usable<T>(what: string, parsed: Result<T>): T {
+  if (!parsed.ok) throw new Error(`${what} in the credentials is unusable: ${parsed.error}`);
+  return parsed.value;
+}
+
+/** Throws if the key or the host is unusable. */
+export function dialOptionsOf({ address, host = "", key, ca, meshTls }: Credentials): DialOptions {
+  const identity = { key: typeof key === "string" ? usable("key", parsePem(key)) : key };
+  return { address, ca, meshTls, identity, peer: { kind: "host", host: usable("host", parseDidKey(host)) } };
 }

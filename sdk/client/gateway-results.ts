@@ -4,6 +4,7 @@ import { issues as meanings, type Issue } from "../../core/catalogue/issues.js";
 import { stateOf } from "../../core/catalogue/receipt.js";
 import type { Json } from "../../core/json/value.js";
 import type { GatewayAnswer } from "../../wire/gen/onceward/v1/gateway_pb.js";
+import { messageOf, NoAnswerError } from "../../wire/rpc/error.js";
 
 /** The request was marked, and its id stays used. `aborted`: it had no effect. `compensated`: the effect was undone. */
 export interface Receipted {
@@ -46,6 +47,17 @@ export const denied = (issues: readonly Issue[], detail: string): Denied => ({
   detail,
   retryable: issues.includes("EXECUTOR_UNAVAILABLE_DENIED"),
 });
+
+export const unanswered = (error: unknown): Unanswered => ({ outcome: "in-doubt", detail: messageOf(error) });
+
+/** Why a request could not be handed to the gateway. */
+export function unsent(error: unknown): Denied {
+  const isRejected =
+    error instanceof NoAnswerError && (error.code === "unauthenticated" || error.code === "permission-denied");
+  return isRejected
+    ? denied(["IDENTITY_MISSING_DENIED"], error.message)
+    : denied(["EXECUTOR_UNAVAILABLE_DENIED"], `the gateway did not answer: ${messageOf(error)}`);
+}
 
 const outcomes = {
   completed: "executed",

@@ -1,21 +1,17 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Action, Decision, ExecutionRequest, Receipt } from "../../core/catalogue/documents.js";
 import { openEnvelope, type Envelope } from "../../core/catalogue/envelope.js";
 import type { Issue } from "../../core/catalogue/issues.js";
 import { requestFrom, toRequestId, type RequestTemplate } from "../../core/catalogue/request.js";
-import { parseDidKey, type DidKey } from "../../core/identity/did-key.js";
-import { parsePem } from "../../core/identity/signature.js";
+import type { DidKey } from "../../core/identity/did-key.js";
 import type { Json, JsonObject } from "../../core/json/value.js";
-import type { Result } from "../../core/result.js";
 import { GatewayService, type GatewayAnswer, type TaggedRequest } from "../../wire/gen/onceward/v1/gateway_pb.js";
-import { dial, type Connection } from "../../wire/rpc/dial.js";
-import type { Stub } from "../../wire/rpc/endpoint.js";
-import { messageOf, NoAnswerError } from "../../wire/rpc/error.js";
 import { StreamLink } from "../../wire/rpc/stream-link.js";
 import { activeTraceparent } from "../../wire/tracing.js";
-import type { Credentials } from "./credentials.js";
-import { denied, readAnswer, type ActionResult, type Denied, type Unanswered } from "./gateway-results.js";
+import { HostConnection } from "./connection.js";
+import { dialOptionsOf, type Credentials } from "./credentials.js";
+import { denied, readAnswer, unanswered, unsent, type ActionResult, type Denied } from "./gateway-results.js";
 import { canonicalInput } from "./input.js";
+import { checkId, checkTimes } from "./options.js";
 
 export interface ActionOptions {
   /** Any string. Calls with one id run once, so derive it from what the call is for. */
@@ -35,7 +31,6 @@ interface Listing {
 }
 
 const defaultTimeoutMs = 30_000;
-const pauseMaxMs = 1000;
 
 /** These say that the request was built from a listing that has since changed. */
 const outdated: readonly Issue[] = [
@@ -44,39 +39,27 @@ const outdated: readonly Issue[] = [
   "POLICY_BINDING_MISMATCH_DENIED",
 ];
 
-function must<T>(result: Result<T>, what: string): T {
-  if (result.ok) return result.value;
-  throw new Error(`The credentials' ${what} is unusable: ${result.error}.`);
-}
+const mayBeOutdated = ({ envelope, issues }: Denied): boolean =>
+  !envelope || outdated.some((issue) => issues.includes(issue));
 
 /** A tenant's workload, calling the actions of the catalogue. */
 export class GatewayClient {
-  #connection: Connection;
-  #gateway: Stub<typeof GatewayService>;
+  readonly #host: HostConnection<typeof GatewayService>;
   readonly #link: StreamLink<
     { request: string; traceparent: string },
     { requests: Pick<TaggedRequest, "tag" | "request" | "traceparent">[] },
     GatewayAnswer
   >;
   #listing: Promise<Listing> | undefined;
-  #closed = false;
 
-  constructor({ address, host = "", key, ca, meshTls }: Credentials) {
-    const identity = { key: typeof key === "string" ? must(parsePem(key), "key") : key };
-    const peer = { kind: "host", host: must(parseDidKey(host), "host") } as const;
-    const connect = (): Connection => dial({ address, identity, peer, ca, meshTls });
-    this.#connection = connect();
-    this.#gateway = this.#connection.stub(GatewayService);
+  constructor(credentials: Credentials) {
+    this.#host = new HostConnection(GatewayService, dialOptionsOf(credentials));
     this.#link = new StreamLink({
-      open: (requests) => this.#gateway.decideAndExecuteStream(requests),
+      open: (requests) => this.#host.stub.decideAndExecuteStream(requests),
       encode: (batch) => ({ requests: batch.map(({ tag, call }) => ({ tag, ...call })) }),
       sizeOf: ({ request }) => request.length,
-      // Behind a load balancer, only a new connection leads away from a replica that is shutting down.
       onRetired: (lost) => {
-        if (!lost || this.#closed) return;
-        this.#connection.close();
-        this.#connection = connect();
-        this.#gateway = this.#connection.stub(GatewayService);
+        if (lost) this.#host.redial();
       },
     });
   }
@@ -86,8 +69,10 @@ export class GatewayClient {
     return (await this.#list(this.#listing)).actions;
   }
 
-  /** Decides and executes, at most once for each id. It resends where that is safe, and never rejects. */
+  /** Decides and executes, at most once for each id. It resends where that is safe, and rejects only for bad options. */
   async call(actionId: string, input: unknown, options: ActionOptions): Promise<ActionResult> {
+    checkId(options.id);
+    checkTimes(options);
     const text = canonicalInput(input);
     if (!text.ok) return denied(["REQUEST_SNAPSHOT_INVALID_DENIED"], text.error);
     const untilMs = Date.now() + (options.timeoutMs ?? defaultTimeoutMs);
@@ -96,23 +81,16 @@ export class GatewayClient {
     for (let attempt = 0; ; attempt++) {
       const listing = this.#list(stale);
       const result = await this.#attempt(listing, actionId, text.value, options, untilMs);
-      mayHaveRun ||= result.outcome === "in-doubt" || result.outcome === "in-flight";
-      if (
-        result.outcome === "denied" &&
-        !stale &&
-        (!result.envelope || outdated.some((issue) => result.issues.includes(issue)))
-      ) {
+      const isUnanswered = result.outcome === "in-doubt" || result.outcome === "in-flight";
+      mayHaveRun ||= isUnanswered;
+      if (result.outcome === "denied" && !stale && mayBeOutdated(result)) {
         stale = listing;
         continue;
       }
-      const isOpen =
-        result.outcome === "denied"
-          ? result.retryable
-          : result.outcome === "in-doubt" || result.outcome === "in-flight";
-      const pauseMs = Math.min(20 * 2 ** attempt, pauseMaxMs) * (0.5 + Math.random() / 2);
-      if (isOpen && !this.#closed && Date.now() + pauseMs < untilMs) await sleep(pauseMs);
+      const isOpen = result.outcome === "denied" ? result.retryable : isUnanswered;
+      if (isOpen && (await this.#host.pause(attempt, untilMs))) continue;
       // A denial speaks only for its own attempt.
-      else return mayHaveRun && result.outcome === "denied" ? { outcome: "in-doubt", detail: result.detail } : result;
+      return mayHaveRun && result.outcome === "denied" ? { outcome: "in-doubt", detail: result.detail } : result;
     }
   }
 
@@ -125,14 +103,14 @@ export class GatewayClient {
 
   /** Runs nothing. Rejects if there is no decision. */
   async decide(request: ExecutionRequest): Promise<Envelope<Decision>> {
-    const { answer } = await this.#gateway.decide({ request: JSON.stringify(request) });
+    const { answer } = await this.#host.stub.decide({ request: JSON.stringify(request) });
     if (!answer?.envelope) throw new Error(`The gateway decided nothing: ${answer?.refusal}.`);
     return JSON.parse(answer.envelope) as Envelope<Decision>;
   }
 
   /** Presents the ticket of an allowed decision. One attempt: after `in-doubt`, present it again or ask `receipt`. */
   execute(decision: Envelope<Decision>, { timeoutMs = defaultTimeoutMs } = {}): Promise<ActionResult> {
-    const executing = this.#gateway.execute(
+    const executing = this.#host.stub.execute(
       { envelope: JSON.stringify(decision), traceparent: activeTraceparent() },
       { timeoutMs },
     );
@@ -141,7 +119,7 @@ export class GatewayClient {
 
   /** Runs nothing. Undefined does not prove that nothing ran: the record may have aged out. Rejects with no answer. */
   async receipt(id: string): Promise<ActionResult | undefined> {
-    const { answer } = await this.#gateway.getReceipt({ requestId: toRequestId(id) });
+    const { answer } = await this.#host.stub.getReceipt({ requestId: toRequestId(id) });
     if (answer?.refusal) throw new Error(`The gateway read nothing: ${answer.refusal}.`);
     return readAnswer(answer);
   }
@@ -152,9 +130,8 @@ export class GatewayClient {
   }
 
   close(): void {
-    this.#closed = true;
     this.#link.close();
-    this.#connection.close();
+    this.#host.close();
   }
 
   async #attempt(
@@ -185,7 +162,7 @@ export class GatewayClient {
   /** Reads the listing again if it is still `stale`, so that calls which find out together share one read. */
   #list(stale: Promise<Listing> | undefined): Promise<Listing> {
     if (this.#listing && this.#listing !== stale) return this.#listing;
-    const listing = this.#gateway.listActions({}).then(({ actions, gatewayKey }): Listing => {
+    const listing = this.#host.stub.listActions({}).then(({ actions, gatewayKey }): Listing => {
       const templates = actions.map(({ template }) => JSON.parse(template) as RequestTemplate);
       return {
         actions: actions.map(({ action }) => JSON.parse(action) as Action),
@@ -211,16 +188,6 @@ function requestOf(
     userIdentity: user ?? request.userIdentity,
     correlationId: correlationId ?? request.correlationId,
   };
-}
-
-const unanswered = (error: unknown): Unanswered => ({ outcome: "in-doubt", detail: messageOf(error) });
-
-function unsent(error: unknown): Denied {
-  const isRejected =
-    error instanceof NoAnswerError && (error.code === "unauthenticated" || error.code === "permission-denied");
-  return isRejected
-    ? denied(["IDENTITY_MISSING_DENIED"], error.message)
-    : denied(["EXECUTOR_UNAVAILABLE_DENIED"], `the gateway did not answer: ${messageOf(error)}`);
 }
 
 /** Takes the file that `onceward tenant enrol` wrote, as `readCredentials` gives it. */

@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { StatusAnswer } from "../../core/invocation/answer.js";
 import { decodeAnswer } from "../../wire/answer.js";
 import { SharedTable } from "../../wire/batcher.js";
 import { AdmissionService, type StreamAnswer, type Target } from "../../wire/gen/onceward/v1/admission_pb.js";
 import type { Tagged } from "../../wire/rpc/call-stream.js";
-import type { Connection } from "../../wire/rpc/dial.js";
+import type { DialOptions } from "../../wire/rpc/dial.js";
 import type { Stub } from "../../wire/rpc/endpoint.js";
 import { messageOf, NoAnswerError } from "../../wire/rpc/error.js";
 import { StreamLink } from "../../wire/rpc/stream-link.js";
+import { HostConnection } from "./connection.js";
 import { refused, type Refused } from "./results.js";
 
 /** A call, or with `requestDigest` a status query. */
@@ -28,9 +28,6 @@ export type Reply =
   | { readonly outcome: "unsent"; readonly refusal: Refused }
   | { readonly outcome: "no-answer"; readonly detail: string };
 
-const pauseFirstMs = 20;
-const pauseMaxMs = 1000;
-
 /** Why a request could not be handed to the host. */
 export function unreachable(error: unknown): Refused {
   const rejected = error instanceof NoAnswerError && error.code === "unauthenticated";
@@ -41,23 +38,22 @@ export function unreachable(error: unknown): Refused {
 
 /** Carries attempts to admission, each once, on whichever stream is current. */
 export class Link {
-  admission: Stub<typeof AdmissionService>;
-  readonly #dial: () => Connection;
-  #connection: Connection;
+  readonly #host: HostConnection<typeof AdmissionService>;
   readonly #streams = new StreamLink<Request, ReturnType<typeof encode>, StreamAnswer>({
     open: (requests) => this.admission.invokeStream(requests),
     encode,
     sizeOf: ({ input }) => input?.length ?? 0,
     onRetired: (lost) => {
-      if (lost && !this.#closed) this.#redial();
+      if (lost) this.#host.redial();
     },
   });
-  #closed = false;
 
-  constructor(dial: () => Connection) {
-    this.#dial = dial;
-    this.#connection = dial();
-    this.admission = this.#connection.stub(AdmissionService);
+  constructor(options: DialOptions) {
+    this.#host = new HostConnection(AdmissionService, options);
+  }
+
+  get admission(): Stub<typeof AdmissionService> {
+    return this.#host.stub;
   }
 
   async send(request: Request, giveUpAtMs: number): Promise<Reply> {
@@ -74,25 +70,13 @@ export class Link {
     }
   }
 
-  /** Backs off before another attempt. False if there is no time for one, or the client was closed. */
-  async pause(attempt: number, untilMs: number): Promise<boolean> {
-    const pauseMs = Math.min(pauseFirstMs * 2 ** attempt, pauseMaxMs) * (0.5 + Math.random() / 2);
-    if (this.#closed || Date.now() + pauseMs >= untilMs) return false;
-    await sleep(pauseMs);
-    return !this.#closed;
+  pause(attempt: number, untilMs: number): Promise<boolean> {
+    return this.#host.pause(attempt, untilMs);
   }
 
   close(): void {
-    this.#closed = true;
     this.#streams.close();
-    this.#connection.close();
-  }
-
-  /** Behind a load balancer, only a new connection leads away from a replica that is shutting down. */
-  #redial(): void {
-    this.#connection.close();
-    this.#connection = this.#dial();
-    this.admission = this.#connection.stub(AdmissionService);
+    this.#host.close();
   }
 }
 

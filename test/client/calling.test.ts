@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 import { signPassport } from "../../core/authority/passport.js";
 import { generateKeyPair, toPem } from "../../core/identity/signature.js";
 import { packagePath } from "../../platform/package-path.js";
-import { connect, type Client, type ClientOptions, type Handle } from "../../sdk/client/index.js";
+import { connect, connectGateway, type Client, type ClientOptions, type Handle } from "../../sdk/client/index.js";
 import { tempFolder } from "../support/cleanup.js";
 import { startProxy } from "../support/proxy.js";
 import { completed, contractOf, digestOfRequest, refusal, startScriptedHost, type Seen } from "./scripted-host.js";
@@ -52,7 +52,16 @@ describe("the client, against a scripted host", () => {
     for (const name of ["waitMs", "timeoutMs"]) {
       await assert.rejects(client.call("refund", {}, { [name]: Number.NaN }), new RegExp(name));
     }
-    assert.deepEqual(host.seen, []);
+    await assert.rejects(client.describe("refund", { timeoutMs: Number.NaN }), /timeoutMs/);
+    assert.deepEqual([host.seen, host.lookups], [[], []]);
+  });
+
+  it("says that an id must be a string, as the gateway's client does", async () => {
+    const gateway = connectGateway({ address: `http://127.0.0.1:${host.port}`, host: host.did, key });
+    for (const id of [17, null, {}] as any[]) await assert.rejects(client.call("refund", {}, { id }), /id must be/);
+    for (const id of [17, undefined] as any[]) await assert.rejects(gateway.call("refund", {}, { id }), /id must be/);
+    gateway.close();
+    assert.deepEqual(host.lookups, []);
   });
 
   it("makes ids that are UUIDv7", async () => {

@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { DescService } from "@bufbuild/protobuf";
+import { dial, type Connection, type DialOptions } from "../../wire/rpc/dial.js";
+import type { Stub } from "../../wire/rpc/endpoint.js";
+
+const pauseFirstMs = 20;
+const pauseMaxMs = 1000;
+
+/** A client's way to one of the host's services. It dials on first use. */
+export class HostConnection<Service extends DescService> {
+  stub: Stub<Service>;
+  readonly #service: Service;
+  readonly #options: DialOptions;
+  #connection: Connection;
+  #closed = false;
+
+  constructor(service: Service, options: DialOptions) {
+    this.#service = service;
+    this.#options = options;
+    this.#connection = dial(options);
+    this.stub = this.#connection.stub(service);
+  }
+
+  /** Behind a load balancer, only a new connection leads away from a replica that is shutting down. */
+  redial(): void {
+    if (this.#closed) return;
+    this.#connection.close();
+    this.#connection = dial(this.#options);
+    this.stub = this.#connection.stub(this.#service);
+  }
+
+  /** Backs off before another attempt. False if there is no time for one, or the client was closed. */
+  async pause(attempt: number, untilMs: number): Promise<boolean> {
+    const pauseMs = Math.min(pauseFirstMs * 2 ** attempt, pauseMaxMs) * (0.5 + Math.random() / 2);
+    if (this.#closed || Date.now() + pauseMs >= untilMs) return false;
+    await sleep(pauseMs);
+    return !this.#closed;
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#connection.close();
+  }
+}

@@ -1,0 +1,15 @@
+interface Times {
+  readonly timeoutMs?: number | undefined;
+  readonly waitMs?: number | undefined;
+}
+
+/** A wait that is not a number would never end, and would break the stream that other calls share. */
+export function checkTimes({ timeoutMs = 0, waitMs = 0 }: Times): void {
+  if (!Number.isFinite(timeoutMs)) throw new RangeError("timeoutMs must be a finite number");
+  if (typeof waitMs !== "number" || Number.isNaN(waitMs)) throw new RangeError("waitMs must be a number");
+}
+
+/** No other type is turned into text, since every object would then be the same id. */
+export function checkId(id: unknown): void {
+  if (typeof id !== "string") throw new TypeError("id must be a string that names this one effect");
+}
