@@ -47,7 +47,7 @@ class Provider(ProviderServiceServicer):
         self._ledger = ledger
 
     def Describe(self, request, rpc):
-        self._authenticate(rpc, "admission", "reconciler", "gateway")
+        self._authenticate(rpc, "admission", "reconciler")
         return pb.DescribeResponse(offers=[self._offer])
 
     def Execute(self, request, rpc):

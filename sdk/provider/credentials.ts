@@ -1,8 +1,8 @@
+import { parseAddress, type Address } from "../../core/address.js";
 import { parseDidKey, type DidKey } from "../../core/identity/did-key.js";
 import { parsePem, type KeyPair } from "../../core/identity/signature.js";
 import { isJsonObject } from "../../core/json/value.js";
 import { fail, ok, type Result } from "../../core/result.js";
-import { parseAddress, type Address } from "../../core/address.js";
 
 /** The JSON file that `ONCEWARD_PROVIDER_CREDENTIALS` names. It holds a private key. */
 export interface ProviderCredentials {

@@ -41,7 +41,7 @@ export function providerEndpoint({
   return {
     service: ProviderService,
     access: {
-      describe: ["admission", "reconciler", "gateway"],
+      describe: ["admission", "reconciler"],
       execute: ["admission"],
       prepare: ["admission"],
       commit: ["admission"],

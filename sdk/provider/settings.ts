@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
+import { isLoopback, parseAddress, type Address } from "../../core/address.js";
 import { parseJson } from "../../core/json/parse.js";
 import { describeProblem } from "../../core/json/value.js";
 import type { PackageSummary } from "../../core/package/summary.js";
 import { verifyPackage, type VerifiedPackage } from "../../core/package/verify.js";
-import { isLoopback, parseAddress, type Address } from "../../core/address.js";
 import { renewable, type Certificate } from "../../wire/rpc/certificate.js";
 import type { DialSecurity } from "../../wire/rpc/dial.js";
 import { messageOf } from "../../wire/rpc/error.js";

@@ -48,8 +48,8 @@ describe("a provider", () => {
   afterEach(closeAll);
 
   it("offers its package's capabilities", async () => {
-    const { provider } = await startProvider(summary, { echo: (input) => input });
-    const { offers, channel } = await (await dialAs("gateway", provider.address)).describe({});
+    const { admission } = await startProvider(summary, { echo: (input) => input });
+    const { offers, channel } = await admission.describe({});
     const { capabilityId, contractDigest } = request().context;
     assert.deepEqual(
       offers.map((offer) => [offer.capabilityId, offer.contractDigest]),
@@ -73,6 +73,7 @@ describe("a provider", () => {
       () => uncertified.stub(ProviderService).describe({}),
       () => uncertified.stub(ProviderService).execute(request()),
       () => journal.describe({}),
+      () => gateway.describe({}),
       () => gateway.execute(request()),
       () => reconciler.execute(request()),
       () => openChannel(reconciler),

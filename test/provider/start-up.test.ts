@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { testAuthority } from "../support/certificates.js";
-import type { Certificate } from "../../wire/rpc/certificate.js";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readSettings } from "../../sdk/provider/settings.js";
+import type { Certificate } from "../../wire/rpc/certificate.js";
+import { testAuthority } from "../support/certificates.js";
 import { tempFolder } from "../support/cleanup.js";
 import { closeAll, credentials, node, packageOf, startProvider } from "./stand-in-host.js";
 
