@@ -46,7 +46,7 @@ export const recover = adminCommand<RecoverFlags>(
     const review = flags.yes ? undefined : await reissueGrants(admin, flags).catch(leftForLater);
     if (flags.wait && Date.now() <= floorMs) {
       note(`A lost request may be dated up to ${timeText(floorMs)}, so none can start until then. Waiting.`);
-      await sleep(floorMs + 1 - Date.now());
+      await sleep(Math.max(floorMs + 1 - Date.now(), 0));
     }
     const reopened = `The host is open to requests issued after ${timeText(floorMs)}.`;
     return {

@@ -52,7 +52,7 @@ export async function dispatch(replica: Replica, started: Started): Promise<Reco
       )
     : execute(replica, started, "");
   const inTime = await new Promise<Result<string> | undefined>((resolve) => {
-    const timer = setTimeout(() => resolve(undefined), claim.deadlineMs - replica.now());
+    const timer = setTimeout(() => resolve(undefined), Math.max(claim.deadlineMs - replica.now(), 0));
     void reply.then((value) => {
       clearTimeout(timer);
       resolve(value);

@@ -178,7 +178,7 @@ async function* decoded(
 async function* whileAuthenticated(call: ServerDuplexStream<Buffer, object>, caller: Principal): AsyncIterable<Buffer> {
   const requests = call.iterator({ destroyOnReturn: false });
   let stop: (() => void) | undefined;
-  const timer = setTimeout(() => stop?.(), caller.expiresAtMs - Date.now()).unref();
+  const timer = setTimeout(() => stop?.(), Math.max(caller.expiresAtMs - Date.now(), 0)).unref();
   try {
     while (Date.now() < caller.expiresAtMs) {
       const next = await new Promise<IteratorResult<Buffer> | void>((resolve) => {
