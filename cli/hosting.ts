@@ -53,8 +53,9 @@ export async function startServices(
 }
 
 /** Runs all five services, and points the home's commands at them. */
-export async function startWholeHost(config: Config): Promise<RunningHost> {
-  if (await foundHost()) note(`Setting up a new host in ${homePath()}. Only this first start takes a while.`);
+export async function startWholeHost(config: Config, json = false): Promise<RunningHost> {
+  const isNew = await foundHost();
+  if (isNew && !json) note(`Setting up a new host in ${homePath()}. Only this first start takes a while.`);
   const ca = config.tlsCa && readText(config.tlsCa);
   const running = await startServices(serviceNames, config);
   const { host, grpcUrl: address, httpUrl } = running;

@@ -19,7 +19,7 @@ export const up: Definition<HostFlags> = {
   example: "onceward up --port 7420",
   options: hostOptions,
   async run(flags) {
-    const { running, stop } = await stoppable(() => startWholeHost(configOf(flags)));
+    const { running, stop } = await stoppable(() => startWholeHost(configOf(flags), flags.json));
     show(readyReport("The host", running), flags.json);
     await untilStopped(stop, flags.json);
     await running.close();
