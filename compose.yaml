@@ -1,5 +1,6 @@
 # A host on one machine: all five services in one container, with Postgres and Redis.
-#   POSTGRES_PASSWORD=$(openssl rand -hex 24) docker compose up
+# Postgres keeps the password of its first start, so make it once:
+#   echo "POSTGRES_PASSWORD=$(openssl rand -hex 24)" > .env
 name: onceward
 services:
   onceward:
@@ -15,7 +16,10 @@ services:
       ONCEWARD_MESH_TLS: "true"
     ports: ["127.0.0.1:7420:7420", "127.0.0.1:7421:7421"]
     volumes: [home:/var/lib/onceward]
+    # Commands write credentials files to the current folder.
+    working_dir: /var/lib/onceward
     read_only: true
+    tmpfs: [/tmp]
     cap_drop: [ALL]
     security_opt: [no-new-privileges:true]
     restart: unless-stopped

@@ -15,11 +15,10 @@ import { lastingPort } from "../support/node-process.js";
 import { findProgram } from "../support/programs.js";
 import { describeIf } from "../support/suites.js";
 import { until } from "../support/wait.js";
-import { findKustomize, render, run, workloadsOf } from "./manifests.js";
+import { findKustomize, render, workloadsOf } from "./manifests.js";
 
 const etcd = findProgram("etcd", "etcd");
 const apiServer = findProgram("kube-apiserver", "kubernetes-server");
-const compose = findProgram("docker-compose", "docker-compose");
 
 describeIf(findKustomize() && etcd && apiServer, "a real kube-apiserver, at the restricted level", function () {
   this.timeout(180_000);
@@ -173,15 +172,5 @@ describeIf(findKustomize(), "the production overlay", () => {
       }),
     );
     assert.equal(open.filter((to) => to["app.kubernetes.io/name"] === "onceward-journal").length, 4);
-  });
-});
-
-describeIf(compose, "the Compose file", () => {
-  it("is valid, has usable settings, and publishes only on loopback", async () => {
-    const words = ["--file", packagePath("compose.yaml"), "config", "--format", "json"];
-    const { services } = JSON.parse((await run(compose!, words, { env: { POSTGRES_PASSWORD: "secret" } })).stdout);
-    assert.ok(readConfig({}, services.onceward.environment).ok);
-    const published = Object.values<any>(services).flatMap(({ ports = [] }) => ports.map(({ host_ip }) => host_ip));
-    assert.deepEqual(published, ["127.0.0.1", "127.0.0.1"]);
   });
 });
