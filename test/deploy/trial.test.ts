@@ -20,6 +20,8 @@ const prometheus = findProgram("prometheus", "prometheus");
 const grpcurl = findProgram("grpcurl", "grpcurl");
 const services = serviceNames.map((name) => `onceward-${name}`);
 const startMsMax = 150_000;
+/** A host on which nothing has gone wrong has no such series. */
+const onlyInTrouble = /onceward_(?:unknown|queued|provider_degraded)/;
 
 // One story: each step builds on the last.
 describeIf(
@@ -161,7 +163,7 @@ describeIf(
       await assert.rejects(grpc("onceward.v1.AdmissionService/ListCapabilities"), /Unauthenticated/);
     });
 
-    it("is scraped by Prometheus, which can evaluate every panel of the dashboard", async () => {
+    it("is scraped by Prometheus, and the dashboard's queries find their series and labels", async () => {
       const folder = tempFolder();
       const config = parse(readFileSync(packagePath("deploy/monitoring/prometheus.yaml"), "utf8"));
       const [job] = config.scrape_configs;
@@ -191,13 +193,14 @@ describeIf(
           { cwd: folder },
         ),
       );
-      const query = async (expression: string) => {
+      const seriesOf = async (expression: string) => {
         const answer: any = await (
           await fetch(`http://${address}/api/v1/query?query=${encodeURIComponent(expression)}`)
         ).json();
         assert.equal(answer.status, "success", `${expression}: ${answer.error}`);
-        return answer.data.result.map(({ value }) => Number(value[1]));
+        return answer.data.result;
       };
+      const query = async (expression: string) => (await seriesOf(expression)).map(({ value }) => Number(value[1]));
       try {
         await until(
           "all five are scraped",
@@ -214,8 +217,13 @@ describeIf(
           async () => (await query('onceward_grants_expiring{kind="use",within="7d"}'))[0] === 1,
         );
         const { panels } = JSON.parse(readFileSync(packagePath("deploy/monitoring/dashboard.json"), "utf8"));
-        for (const { expr } of panels.flatMap(({ targets }) => targets)) {
-          await query(expr.replaceAll("$namespace", "onceward").replaceAll("$__rate_interval", "1m"));
+        for (const { expr, legendFormat } of panels.flatMap(({ targets }) => targets)) {
+          const expression = expr.replaceAll("$namespace", "onceward").replaceAll("$__rate_interval", "1m");
+          await seriesOf(expression);
+          if (onlyInTrouble.test(expr)) continue;
+          // Panels hide the rates that are zero, as all are by now.
+          const { metric } = await until(expr, async () => (await seriesOf(expression.replace(/ > 0$/, "")))[0]);
+          for (const [, label] of legendFormat.matchAll(/\{\{(\w+)\}\}/g)) assert.ok(label in metric, expr);
         }
       } finally {
         await server.stop("SIGKILL");
