@@ -69,6 +69,8 @@ export async function startReconciler(context: ServiceContext): Promise<RunningS
 
   const attempting = repeat("reconciling", passIntervalMs, log, async () => {
     const limit = attemptsUnderWayMax - underWay.size;
+    // No attempt can be made without the log, so none is claimed while it cannot be read.
+    await authority.catchUp();
     if (authority.snapshot.safeMode || limit === 0) return;
     await handOver(returned, (activations) => journal.reschedule({ activations }));
     await handOver(linked, (hasten) => journal.reschedule({ hasten }));

@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
 import { gist } from "../support/caller.js";
 import { Cluster } from "../support/cluster.js";
+import { queryOnce } from "../support/postgres.js";
 import { describeWithPostgresAndRedis } from "../support/suites.js";
+import { until } from "../support/wait.js";
 import type { Witness } from "../support/witness.js";
 
-describeWithPostgresAndRedis("a reconciler that is killed", function () {
+describeWithPostgresAndRedis("a reconciler among crashes", function () {
   this.timeout(180_000);
   let cluster: Cluster;
   let witness: Witness;
@@ -16,7 +18,7 @@ describeWithPostgresAndRedis("a reconciler that is killed", function () {
   after(() => cluster?.close());
 
   for (const successor of ["its next life", "another replica"]) {
-    it(`spends the reconciliation attempt that it had claimed, and ${successor} makes the next`, async () => {
+    it(`spends the attempt that it had claimed when it is killed, and ${successor} makes the next`, async () => {
       const [doomed, other] = cluster.replicas.reconciler;
       const partner = await cluster.partner(witness, "book");
       const request = partner.request({ after: "throw" }, { id: successor });
@@ -35,4 +37,24 @@ describeWithPostgresAndRedis("a reconciler that is killed", function () {
       assert.ok((await cluster.operator.inspect(successor))!.attempts >= 2);
     });
   }
+
+  it("spends no attempt while lifecycle is down, and so cannot say whether the host is in safe mode", async () => {
+    const { reconciler: reconcilers, lifecycle } = cluster.replicas;
+    const partner = await cluster.partner(witness, "book");
+    const request = partner.request({ after: "throw" });
+    await cluster.revive();
+    assert.equal(gist(await partner.invoke(partner.request())), "completed");
+    for (const reconciler of reconcilers) reconciler.output = "";
+    const allSay = (words: string) => reconcilers.every(({ output }) => output.includes(words));
+    await lifecycle[0]!.kill();
+    await until("the reconcilers have noticed", () => allSay("the authority log cannot be read"));
+
+    assert.equal(gist(await partner.invoke(request)), "unknown");
+    await until("they have tried", () => allSay("reconciling failed"));
+    const unknown = await queryOnce(cluster.databaseUrl, "SELECT attempts FROM journal.calls WHERE state = 'unknown'");
+    assert.deepEqual(unknown, [{ attempts: 0 }]);
+
+    await cluster.revive();
+    await until("it has resolved itself", async () => gist(await partner.status(request)) === "completed");
+  });
 });
