@@ -70,7 +70,9 @@ export function providerEndpoint({
         }),
       async fence(request) {
         const call = identify(request);
-        return { fenced: (await routes.ledger?.fence(call, new Date(request.startedAtMs))) ?? false };
+        // By a clock that is ahead, a call from before the ledger would seem to be one that the ledger must have seen.
+        const startedAt = new Date(request.startedAtMs - Math.max(0, request.nowMs - Date.now()));
+        return { fenced: (await routes.ledger?.fence(call, startedAt)) ?? false };
       },
       async reconcile(request) {
         const finding = await reconcile(routes, identify(request), report);

@@ -139,7 +139,7 @@ export class Attempt {
     const { fenced, startedAtMs } = this.#record;
     if (fenced) return true;
     const answer = await this.#ask((stub, call) =>
-      stub.fence({ ...call, startedAtMs }, askOptions).catch((error: unknown) => {
+      stub.fence({ ...call, startedAtMs, nowMs: this.#means.now() }, askOptions).catch((error: unknown) => {
         if (error instanceof NoAnswerError && error.code === "unimplemented") return { fenced: false };
         throw error;
       }),
