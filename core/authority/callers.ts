@@ -1,8 +1,9 @@
+import { parseCapabilityId } from "../identity/capability-id.js";
 import type { DidKey } from "../identity/did-key.js";
 import { digestOfText } from "../json/canonical.js";
 import type { CallerKey, Requester } from "./grant.js";
-import { packageKeyOf, type Activation, type Holder, type PackageKey, type Snapshot } from "./snapshot.js";
-import { endOf } from "./standing.js";
+import { heldKey, packageKeyOf, type Activation, type Holder, type PackageKey, type Snapshot } from "./snapshot.js";
+import { endOf, useState } from "./standing.js";
 
 export interface ComponentCaller {
   readonly kind: "component";
@@ -42,6 +43,25 @@ export function identify(snapshot: Snapshot, requester: Requester, nowMs: number
   const bound = named !== undefined && snapshot.components.get(named)?.key === key;
   const current = latest && bound && active && signer && snapshot.signers.get(signer)?.trusted && nowMs < endOf(latest);
   return current ? { ...role, activation: latest, validUntilMs: endOf(latest) } : { ...role, activation: undefined };
+}
+
+/**
+ * Whether a holder or a component with no grant left is asking about a capability that was never its own. Its key
+ * keeps its role for life, and must not go on showing what is installed.
+ */
+export function isFormerCaller(snapshot: Snapshot, requester: Requester, capabilityId: string, nowMs: number): boolean {
+  const caller = identify(snapshot, requester, nowMs);
+  if (caller.kind === "peer" || caller.kind === "operator") return false;
+  const id = parseCapabilityId(capabilityId);
+  if (!id.ok || id.value.kind !== "package") return false;
+  if (caller.kind === "component") {
+    const asked = packageKeyOf({ signer: id.value.authority, name: id.value.packageName });
+    return caller.activation === undefined && caller.package !== asked;
+  }
+  if (snapshot.usesHeld.has(heldKey(caller.holder, capabilityId))) return false;
+  return ![...snapshot.uses.values()].some(
+    (use) => use.holder === caller.holder && ["live", "stale", "suspended"].includes(useState(snapshot, use, nowMs)),
+  );
 }
 
 const callerRefCharsMax = 256;

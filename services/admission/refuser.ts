@@ -1,5 +1,5 @@
 import { create } from "@bufbuild/protobuf";
-import { classify } from "../../core/authority/callers.js";
+import { classify, isFormerCaller } from "../../core/authority/callers.js";
 import { diagnose } from "../../core/authority/diagnose.js";
 import type { Denial, Requester, Target } from "../../core/authority/grant.js";
 import type { Snapshot } from "../../core/authority/snapshot.js";
@@ -17,6 +17,10 @@ export interface Refused {
 const unreportedMax = 100;
 /** So that one caller's flood does not hide the refusals of the others. */
 const unreportedPerCallerMax = 10;
+
+/** True of every capability that a former caller can ask about. */
+const toFormerComponent = showRefusal("caller-evidence-invalid", "no current activation binds this key", false);
+const toFormerHolder = showRefusal("grant-missing", undefined, false);
 
 const clip = (text: string): string => text.slice(0, 512).toWellFormed();
 
@@ -38,12 +42,16 @@ export class Refuser {
     this.#remember(requester, request, denial);
     this.#metrics?.refused(denial.refusal);
     const kind = classify(this.#snapshot, requester);
+    const isHidden = refusals[denial.refusal].remote === "unavailable";
+    if (isHidden && isFormerCaller(this.#snapshot, requester, request.target.capabilityId, this.#now())) {
+      return { outcome: "refused", ...(kind === "component" ? toFormerComponent : toFormerHolder) };
+    }
     const shown = showRefusal(denial.refusal, denial.detail?.toWellFormed(), kind === "peer");
     const answer = { outcome: "refused", ...shown, recorded: denial.recorded } as const;
     if (kind === "peer" || kind === "component") return answer;
     const { document, explanation, command } = diagnose(this.#snapshot, requester, request.target, denial, this.#now());
     // Behind `unavailable` lie many causes, and the diagnosis names the decisive one.
-    const isVague = refusals[denial.refusal].remote === "unavailable" && denial.detail === undefined;
+    const isVague = isHidden && denial.detail === undefined;
     return {
       ...answer,
       detail: isVague ? explanation : shown.detail,
