@@ -109,7 +109,7 @@ async function readCalls(
       beforeSequence: calls.at(-1)?.sequence ?? filter.beforeSequence,
     });
     calls.push(...page.calls);
-    if (page.calls.length < wanted || calls.length >= limit) return calls;
+    if ((page.calls.length < wanted && !page.cutShort) || calls.length >= limit) return calls;
   }
 }
 

@@ -1,5 +1,6 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 import type { Database } from "../../platform/database/database.js";
+import { firstPage } from "../../platform/page.js";
 import {
   GetHealthResponseSchema,
   InspectionService,
@@ -60,7 +61,11 @@ export function createInspection(database: Database, limits: JournalLimits): End
       getActivity: readers,
     },
     handlers: {
-      listCalls: async (filter) => ({ calls: await listCalls(database, filter) }),
+      async listCalls(filter) {
+        const found = await listCalls(database, filter);
+        const calls = firstPage(found, ({ record }) => record?.keptInput ?? "");
+        return { calls, cutShort: calls.length < found.length };
+      },
 
       getActivity: (request) => readActivity(database, request),
 

@@ -6,6 +6,7 @@ import { packageKeyOf, type PassportRecord, type Snapshot, type Use } from "../.
 import { isOrphaned, passportState, useState, type GrantState } from "../../core/authority/standing.js";
 import { callersOf, viewPackage, type PackageView } from "../../core/authority/view.js";
 import type { Result } from "../../core/result.js";
+import { firstPage } from "../../platform/page.js";
 import type { GrantFilter, LifecycleService, Page } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import type { Handlers } from "../../wire/rpc/endpoint.js";
 import { RpcError, type RpcCode } from "../../wire/rpc/error.js";
@@ -127,5 +128,5 @@ function listGrants<T extends Use | PassportRecord>(
     position: grant.position,
     scope: "scope" in grant ? JSON.stringify(grant.scope) : "",
   }));
-  return [shown, matching.length] as const;
+  return [firstPage(shown, ({ scope }) => scope), matching.length] as const;
 }

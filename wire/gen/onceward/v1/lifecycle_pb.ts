@@ -543,7 +543,7 @@ export type Page = Message<"onceward.v1.Page"> & {
   offset: number;
 
   /**
-   * 1,000 by default and at most.
+   * 1,000 by default and at most. A page of uses ends sooner once their scopes come to 4 MiB.
    *
    * @generated from field: uint32 limit = 2;
    */
