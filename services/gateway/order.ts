@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { create } from "@bufbuild/protobuf";
+import { approversOf } from "../../core/authority/approvals.js";
 import type { Backed } from "../../core/authority/offers.js";
 import { tenantActionKey, type WorkloadCredential } from "../../core/authority/tenancy.js";
 import { echoesOf, type Allowed } from "../../core/catalogue/decision.js";
@@ -55,6 +56,7 @@ export class Order implements Steps {
   readonly #terms: Terms;
   readonly #mandate: Mandate;
   readonly #key: RequestKey;
+  readonly #approvers: string[] | undefined;
   #token = "";
 
   constructor(gateway: Gateway, terms: Terms) {
@@ -68,6 +70,7 @@ export class Order implements Steps {
     this.#terms = terms;
     this.#mandate = mandateOf(gateway, terms);
     this.#key = keyOf(tenant, requestId);
+    this.#approvers = this.needsApproval ? approversOf(gateway.authority.snapshot) : undefined;
   }
 
   monotonicMs(): number {
@@ -92,6 +95,7 @@ export class Order implements Steps {
       lifeMs,
       position,
       approval,
+      approvers: this.#approvers,
     });
     if (result === "opened") notify({ ...notice, expiresAtMs: approvalExpiresAtMs });
     return { result: result as ReserveResult, approvalExpiresAtMs };

@@ -1,4 +1,6 @@
+import { hasLapsed } from "../../core/authority/approvals.js";
 import { liveCredential, offerOf } from "../../core/authority/offers.js";
+import type { Snapshot } from "../../core/authority/snapshot.js";
 import type { WorkloadCredential } from "../../core/authority/tenancy.js";
 import { responseProblem } from "../../core/catalogue/catalogue.js";
 import { echoesOf } from "../../core/catalogue/decision.js";
@@ -33,7 +35,7 @@ export type Progress =
 export async function readProgress(gateway: Gateway, held: WorkloadCredential, requestId: string): Promise<Progress> {
   const { store, authority, now } = gateway;
   const [record] = await Promise.all([store.read(keyOf(held.tenant, requestId)), authority.catchUp()]);
-  if (record.state === "") return beforeMark(record, held);
+  if (record.state === "") return beforeMark(authority.snapshot, record, held);
   const marked = JSON.parse(record.echoes) as Marked;
   if (marked.workload !== held.workload) return { kind: "foreign" };
   if (!liveCredential(authority.snapshot, held.credential, now())) {
@@ -46,12 +48,17 @@ export async function readProgress(gateway: Gateway, held: WorkloadCredential, r
   return { kind: "settled", receipt: settledReceipt(echoes, released(record, offer.value.action)) };
 }
 
-function beforeMark({ reserved, approval }: RequestRecord, { workload }: WorkloadCredential): Progress {
+function beforeMark(
+  snapshot: Snapshot,
+  { reserved, approval }: RequestRecord,
+  { workload }: WorkloadCredential,
+): Progress {
   if (reserved) return { kind: "in-flight" };
   if (approval?.workload !== workload) return { kind: "absent" };
   const { id, state, expiresAtMs } = approval;
   if (state === "refused") return { kind: "refused" };
-  return { kind: "awaits-approval", approval: { id, approved: state === "approved", expiresAtMs } };
+  const approved = state === "approved" && !hasLapsed(snapshot, approval);
+  return { kind: "awaits-approval", approval: { id, approved, expiresAtMs } };
 }
 
 /** A reply that the reconciler found has passed only the capability's contract, which may allow more than the action. */

@@ -20,7 +20,8 @@ const approvalsListedMax = 1000;
 const evidencePageBytes = 1024 * 1024;
 
 const approvalColumns = `id, tenant, workload, request_id AS "requestId", action_id AS "actionId", state,
-  life_ms AS "lifeMs", expires_at_ms AS "expiresAtMs", coalesce(answered_by, '') AS "answeredBy"`;
+  life_ms AS "lifeMs", expires_at_ms AS "expiresAtMs", coalesce(answered_by, '') AS "answeredBy",
+  coalesce(approver, '') AS approver`;
 
 const callersOf = (items: readonly { readonly key?: CallKey | undefined }[]): unknown[] =>
   items.map(({ key }) => key?.caller);
@@ -141,7 +142,7 @@ const findApprovals = (database: Database, name: string, nowMs: number): Promise
 /** A refusal is final, and can also take back an approval that has not been spent. */
 function answerApproval(
   database: Database,
-  { id, approve, answeredBy }: AnswerApprovalRequest,
+  { id, approve, answeredBy, approver, position }: AnswerApprovalRequest,
   nowMs: number,
 ): Promise<boolean> {
   return database.transaction(async (transaction) => {
@@ -149,9 +150,10 @@ function answerApproval(
       id,
     ]);
     const [approval] = await transaction.query<ApprovalRow>(
-      `UPDATE journal.approvals SET state = $2, answered_by = $3, expires_at_ms = $4::bigint + life_ms
+      `UPDATE journal.approvals SET state = $2, answered_by = $3, expires_at_ms = $4::bigint + life_ms,
+         approver = $5, approver_position = $6
        WHERE id = $1 AND expires_at_ms > $4 AND state <> 'refused' RETURNING ${approvalColumns}`,
-      [id, approve ? "approved" : "refused", answeredBy, nowMs],
+      [id, approve ? "approved" : "refused", answeredBy, nowMs, approver, position],
     );
     if (!approval) return false;
     const { tenant, workload, requestId } = approval;

@@ -1,4 +1,5 @@
 import type { ActBody } from "../../core/authority/act.js";
+import { hasLapsed } from "../../core/authority/approvals.js";
 import { resolveCapability } from "../../core/authority/names.js";
 import type { OverlayEntry, Snapshot } from "../../core/authority/snapshot.js";
 import { hasRight } from "../../core/authority/standing.js";
@@ -50,8 +51,11 @@ export function tenancyEndpoint({ authority, database, store, now }: TenancyPart
         return { view: JSON.stringify(viewTenants(await authority.viewedBy(caller), tenant, now())) };
       },
       async listApprovals({ name }, caller) {
-        if (!hasRight(await authority.current(), caller.key, "approve")) await authority.viewedBy(caller);
-        return { approvals: (await store.findApprovals({ name })).approvals };
+        const snapshot = await authority.current();
+        if (!hasRight(snapshot, caller.key, "approve")) await authority.viewedBy(caller);
+        const { approvals } = await store.findApprovals({ name });
+        const unanswered = { state: "pending", answeredBy: "", approver: "" };
+        return { approvals: approvals.map((one) => (hasLapsed(snapshot, one) ? { ...one, ...unanswered } : one)) };
       },
       async settleApproval({ id, approve }, { key }) {
         const snapshot = await authority.current();
@@ -59,7 +63,8 @@ export function tenancyEndpoint({ authority, database, store, now }: TenancyPart
           throw new RpcError("permission-denied", "only the operator, and staff with the approve right, may do this");
         }
         const answeredBy = `${snapshot.staff.get(key)?.name ?? "operator"} ${key}`;
-        if ((await store.answerApproval({ id, approve, answeredBy })).answered) return {};
+        const answer = { id, approve, answeredBy, approver: key, position: snapshot.position };
+        if ((await store.answerApproval(answer)).answered) return {};
         throw new RpcError("failed-precondition", "the request has run, has expired, or was refused earlier");
       },
       async exportEvidence({ after }, caller) {

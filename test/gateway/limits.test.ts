@@ -121,6 +121,34 @@ describe("a catalogue of package capabilities, and its limits", () => {
     assert.deepEqual([verdictOf(await call("big", 50)), effects], ["executed", 1]);
   });
 
+  it("asks again for an approval whose giver has lost the right, and keeps that person's refusals", async () => {
+    await acme.limit(refund, { approval: { lifeMs: hourMs, unless: [] } });
+    const [leaver, demoted, loyal] = [
+      await enrol(host, "lee", ["approve"]),
+      await enrol(host, "dee", ["approve"]),
+      await enrol(host, "lou", ["approve"]),
+    ];
+    for (const [id, key, approve] of [
+      ["left", leaver, true],
+      ["demoted", demoted, true],
+      ["kept", loyal, true],
+      ["refused", leaver, false],
+    ] as const) {
+      await desk.tenancyAs(key).settleApproval({ id: (await call(id, 1)).approvalId, approve });
+    }
+    await host.operator.act({ kind: "remove-staff", key: leaver.did });
+    await host.operator.act({ kind: "enrol-staff", key: demoted.did, name: "dee", rights: ["view"] });
+
+    for (const id of ["left", "demoted"]) {
+      const [listed] = (await desk.tenancy.listApprovals({ name: id })).approvals;
+      assert.deepEqual([listed.state, (await acme.client.receipt(id)).approved], ["pending", false]);
+      assert.deepEqual([verdictOf(await call(id, 1)), effects], ["awaiting-approval", 0]);
+    }
+    assert.equal(verdictOf(await call("refused", 1)), "APPROVAL_REFUSED_DENIED");
+    await settle(await call("left", 1), true);
+    assert.deepEqual([verdictOf(await call("left", 1)), verdictOf(await call("kept", 1))], ["executed", "executed"]);
+  });
+
   it("runs nothing that was refused, or whose approval has expired", async () => {
     await acme.limit(refund, { approval: { lifeMs: hourMs, unless: [] } });
     const refused = await call("refused", 1);

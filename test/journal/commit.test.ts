@@ -130,6 +130,26 @@ describeWithPostgres("journal replicas that race", () => {
     }
   });
 
+  it("let no mark past its quota when cleanup takes the record that it had been screened by", async () => {
+    const { replica, basis, claim, clock } = journal;
+    const [writer, on] = [replica(), basis({ caller: "binding tenant:acme" })];
+    const mark = { quota: "acme pay", quotaCalls: 1, quotaPeriodMs: 3_600_000, echoes: "{}" };
+    const start = claim("a", { mark });
+    assert.equal(await writer.claim(on, start), "written");
+    await writer.move({ basis: on, invocationId: "a", attempt: start.attempt }, returned);
+    clock.nowMs += 120_000;
+
+    let waiting;
+    await database.transaction(async (cleanup) => {
+      await cleanup.query("SELECT journal.clean_up($1, 0, 10)", [clock.nowMs]);
+      // A new neighbour makes the batch wait for the capability's row, which comes after the screening.
+      waiting = Promise.all([writer.claim(on, claim("a", { mark })), writer.claim(basis(), claim("neighbour"))]);
+      await untilBlocked();
+    });
+    assert.deepEqual(await waiting, ["absent", "written"]);
+    assert.equal(await writer.claim(on, claim("a", { mark })), "over-quota");
+  });
+
   it("never start a request again while cleanup races its replay", async () => {
     const { replica, basis, claim, clock } = journal;
     const [writer, cleaner, on] = [replica(), replica(), basis()];

@@ -49,7 +49,10 @@ CREATE TABLE journal.approvals (
   life_ms bigint NOT NULL,
   opened_at_ms bigint NOT NULL,
   expires_at_ms bigint NOT NULL,
-  answered_by text
+  answered_by text,
+  -- The key that answered, and a position in the authority log at which it had the right to.
+  approver text,
+  approver_position bigint
 );
 CREATE INDEX approvals_by_request ON journal.approvals (caller, invocation_id);
 CREATE INDEX approvals_due ON journal.approvals (expires_at_ms);
@@ -161,7 +164,7 @@ DECLARE
 BEGIN
   PERFORM journal.lock_tenants(callers);
   FOR item IN SELECT * FROM json_to_recordset(items)
-    AS i(caller text, id text, token text, owner uuid, "lifeMs" integer, position bigint, approval json)
+    AS i(caller text, id text, token text, owner uuid, "lifeMs" integer, position bigint, approval json, approvers text[])
   LOOP
     asked := NULL;
     result := CASE
@@ -173,7 +176,9 @@ BEGIN
 
     IF result IS NULL AND item.approval IS NOT NULL THEN
       DELETE FROM journal.approvals WHERE id = item.approval->>'id'
-        AND (expires_at_ms <= now_ms OR opened_at_ms <= (SELECT floor_ms FROM authority.head));
+        AND (expires_at_ms <= now_ms OR opened_at_ms <= (SELECT floor_ms FROM authority.head)
+          -- A right that the gateway has not heard of yet still holds, since losing one moves the fence.
+          OR state = 'approved' AND approver_position <= item.position AND approver <> ALL (item.approvers));
       SELECT * INTO asked FROM journal.approvals WHERE id = item.approval->>'id';
       IF FOUND THEN
         result := nullif(asked.state, 'approved');
@@ -215,7 +220,7 @@ END $$;
 -- columns of the marks, and `m_claim` numbers their claims.
 --
 -- This half returns the claims' attempts. That of a mark which may not start is replaced: -1 if the id is reserved for
--- another or no longer for this one, -2 if it is not approved, -3 if its quota is used up.
+-- another or no longer for this one, -2 if it is not approved, -3 if its quota is used up. With 0 it only reads.
 CREATE FUNCTION journal.screen_marks(
   now_ms bigint, attempts bigint[], m_claim integer[], m_caller text[], m_id text[], m_token text[], m_approval text[],
   m_quota text[], m_calls integer[]
@@ -242,11 +247,13 @@ BEGIN
         ) IS DISTINCT FROM 'approved' THEN -2 END AS fault
       FROM unnest(m_claim, m_caller, m_id, m_token, m_approval, m_quota, m_calls)
         m(claim, caller, id, token, approval, quota, calls)
-    ), new AS MATERIALIZED (
-      -- A record outranks every fault, and a resent mark must still find its own.
-      SELECT * FROM checked c WHERE (fault IS NOT NULL OR quota <> '')
-        AND NOT EXISTS (SELECT FROM journal.calls WHERE invocation_id = c.id AND caller = c.caller)
-    )
+    ), doubtful AS MATERIALIZED (
+      SELECT *, (SELECT attempt FROM journal.calls WHERE invocation_id = c.id AND caller = c.caller) AS recorded
+      FROM checked c WHERE fault IS NOT NULL OR quota <> ''
+    ), new AS (SELECT * FROM doubtful WHERE recorded IS NULL)
+    -- A record outranks every fault, but cleanup may take it before the commit. A resent mark must still find its own.
+    SELECT claim, 0 AS fault FROM doubtful WHERE recorded <> attempts[claim]
+    UNION ALL
     SELECT claim, fault FROM new WHERE fault IS NOT NULL
     UNION ALL
     SELECT claim, -3 FROM (
