@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { packagePath } from "../../platform/package-path.js";
+import { Home, type Run } from "../support/home.js";
 import { until } from "../support/wait.js";
-import { Home, type Run } from "./home.js";
 
 /** What the compiler says of these files, in a project that has installed Onceward. */
 function compile(home: Home, ...files: string[]): string {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
+import { Home, type Run } from "../support/home.js";
 import { until } from "../support/wait.js";
-import { Home, type Run } from "./home.js";
 
 const manifest = {
   name: "hotel",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { exec } from "node:child_process";
 import { promisify } from "node:util";
-import { Home, type Run } from "./home.js";
+import { Home, type Run } from "../support/home.js";
 
 describe("onceward dev, on a copy of the refunds example", function () {
   this.timeout(180_000);

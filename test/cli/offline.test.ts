@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import { packagePath } from "../../platform/package-path.js";
+import { Home } from "../support/home.js";
 import { freePort } from "../support/wait.js";
-import { Home } from "./home.js";
 
 describe("the command line, with no host", () => {
   let home: Home;

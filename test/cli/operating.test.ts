@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, renameSync, rmSync, statSync } from "node:fs";
+import { Home, type Run } from "../support/home.js";
 import { freePort } from "../support/wait.js";
-import { Home, type Run } from "./home.js";
 
 describe("an operator at the command line", function () {
   this.timeout(120_000);

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
+import { Home, type Run } from "../support/home.js";
 import { createDatabaseUrl } from "../support/postgres.js";
 import { describeWithPostgres } from "../support/suites.js";
-import { Home, type Run } from "./home.js";
 
 describeWithPostgres("onceward serve", () => {
   const runs: Run[] = [];

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { request } from "node:http";
 import { text } from "node:stream/consumers";
-import { Home, type Run } from "../cli/home.js";
+import { Home, type Run } from "../support/home.js";
 import { newestLink, Shop } from "./shop.js";
 
 describe("onceward console, from a home that only connects to the host", function () {

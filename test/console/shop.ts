@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { Home, type Run } from "../cli/home.js";
+import { Home, type Run } from "../support/home.js";
 import { createDatabaseUrl } from "../support/postgres.js";
 
 const manifest = {

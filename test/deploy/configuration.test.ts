@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { readConfig } from "../../platform/config.js";
 import { packagePath } from "../../platform/package-path.js";
 import { referencePages } from "../../scripts/reference.js";
-import { Home } from "../cli/home.js";
+import { Home } from "../support/home.js";
 
 describe("configuration", () => {
   for (const [path, text] of Object.entries(referencePages)) {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Home, type Run } from "../cli/home.js";
+import { Home, type Run } from "../support/home.js";
 import { TestHost } from "../support/host.js";
 import { queryOnce, startPostgres, type PostgresCluster } from "../support/postgres.js";
 import { describeWithPostgres } from "../support/suites.js";

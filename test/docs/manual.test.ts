@@ -3,8 +3,8 @@ import { spawn } from "node:child_process";
 import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
-import { Home, Run } from "../cli/home.js";
 import { sendJson, startApi } from "../model/api.js";
+import { Home, Run } from "../support/home.js";
 
 const read = (page: string) => readFileSync(packagePath(page), "utf8");
 

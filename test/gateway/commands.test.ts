@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { connectGateway, readCredentials } from "../../sdk/client/index.js";
-import { Home } from "../cli/home.js";
+import { Home } from "../support/home.js";
 import { describeReference, readReference } from "../support/reference.js";
 import { verdictOf } from "../support/tenant.js";
 

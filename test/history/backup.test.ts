@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { Home, type Run } from "../cli/home.js";
+import { Home, type Run } from "../support/home.js";
 import { lastingPort } from "../support/node-process.js";
 
 describe("backup, restore and recover at the command line", function () {

@@ -4,7 +4,7 @@ import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { connect, createServer, type AddressInfo } from "node:net";
 import { dirname } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
-import { Home, type Run } from "../cli/home.js";
+import { Home, type Run } from "../support/home.js";
 import { findProgram } from "../support/programs.js";
 import { describeIf } from "../support/suites.js";
 import { until } from "../support/wait.js";

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { checkProvider } from "../../cli/provider-check/check.js";
 import { serveProvider } from "../../sdk/provider/index.js";
-import { Home } from "../cli/home.js";
 import { built } from "../package/sources.js";
+import { Home } from "../support/home.js";
 import { flawedProvider } from "./flawed-provider.js";
 
 const anyObject = { input: "schemas/output.json", output: "schemas/output.json" };

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
-import { Run, type Home } from "../cli/home.js";
+import { Run, type Home } from "../support/home.js";
 import { condaEnvironment, debianRoot } from "../support/programs.js";
 
 export type Env = Record<string, string | undefined>;

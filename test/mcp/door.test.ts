@@ -4,7 +4,7 @@ import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { AgentBroker, AgentCall, OfferedAction } from "../../services/gateway/broker-api.js";
 import { mcpDoor } from "../../services/gateway/mcp/door.js";
-import { Home } from "../cli/home.js";
+import { Home } from "../support/home.js";
 import { until } from "../support/wait.js";
 import { connectAgent, entryFor, versions } from "./clients.js";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
-import { Home, type Run } from "../cli/home.js";
+import { Home, type Run } from "../support/home.js";
 import { connectAgent, versions, type ConnectedAgent } from "./clients.js";
 
 describe("the published filesystem server, behind the gateway", function () {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Home, type Run } from "../cli/home.js";
+import { Home, type Run } from "../support/home.js";
 import { sendJson, startApi } from "./api.js";
 
 describe("the webhook example, through the command line", function () {

@@ -4,7 +4,7 @@ import { cpSync } from "node:fs";
 import { delimiter } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packagePath } from "../../platform/package-path.js";
-import { Home } from "../cli/home.js";
+import { Home } from "../support/home.js";
 import { commitAll } from "./repository.js";
 
 describe("the check for breaking changes to the protocol", () => {

@@ -4,8 +4,8 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, 
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packagePath } from "../../platform/package-path.js";
-import { Home, Run } from "../cli/home.js";
 import { tempFolder } from "../support/cleanup.js";
+import { Home, Run } from "../support/home.js";
 import { commitAll } from "./repository.js";
 
 // npm tells its scripts about this project, of which a user's shell knows nothing.

@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
-import { atExit, tempFolder } from "../support/cleanup.js";
-import { until } from "../support/wait.js";
+import { atExit, tempFolder } from "./cleanup.js";
+import { until } from "./wait.js";
 
 /** One run of the built command. Its output grows while it runs. */
 export class Run {
