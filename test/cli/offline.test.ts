@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
-import { packagePath } from "../../platform/package-path.js";
 import { Home } from "../support/home.js";
 import { freePort } from "../support/wait.js";
 
@@ -60,15 +58,6 @@ describe("the command line, with no host", () => {
     assert.match((await home.exits(2, "health --on stagign")).stderr, /Did you mean staging/);
     assert.match((await home.exits(2, "capabilities --on staging --credentials a.json")).stderr, /cannot be used with/);
     assert.match((await home.exits(2, "init --on ../other")).stderr, /a-z/);
-  });
-
-  it("completes commands, flags and their values in bash", () => {
-    const script = `onceward() { "${process.execPath}" "${packagePath("dist/cli/main.js")}" "$@"; }
-      eval "$(onceward completion bash)"
-      tab() { COMP_WORDS=(onceward "$@"); COMP_CWORD=$#; _onceward; echo "\${COMPREPLY[*]}"; }
-      tab pack; tab package re; tab invoke refund --inp; tab calls list --state c; tab invoke --input ""`;
-    const { stdout } = spawnSync("bash", ["-c", script], { env: home.env, encoding: "utf8" });
-    assert.equal(stdout, "package\nrevoke\n--input\ncompleted compensated\n\n");
   });
 
   it("never overwrites a key or an author's files", async () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
 import { atExit, tempFolder } from "./cleanup.js";
@@ -56,6 +56,15 @@ export class Home {
     const child = spawn(process.execPath, args, { cwd: this.folder, env: this.env });
     child.stdin.on("error", () => undefined).end(stdin);
     return new Run(child);
+  }
+
+  /** Starts another program here, which finds `onceward` on its PATH. */
+  spawn(program: string, args: string[], variables: NodeJS.ProcessEnv = {}): Run {
+    const launcher = `#!/bin/sh\nexec "${process.execPath}" "${packagePath("dist/cli/main.js")}" "$@"\n`;
+    if (mkdirSync(this.path("bin"), { recursive: true }))
+      writeFileSync(this.path("bin/onceward"), launcher, { mode: 0o755 });
+    const env = { ...this.env, PATH: `${this.path("bin")}:${this.env.PATH}`, ...variables };
+    return new Run(spawn(program, args, { cwd: this.folder, env, stdio: ["ignore", "pipe", "pipe"] }));
   }
 
   async exits(status: number, words: string | string[], stdin?: string): Promise<Run> {
