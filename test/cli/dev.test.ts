@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import { exec } from "node:child_process";
-import { promisify } from "node:util";
 import { Home, type Run } from "../support/home.js";
 
 describe("onceward dev, on a copy of the refunds example", function () {
@@ -18,13 +16,6 @@ describe("onceward dev, on a copy of the refunds example", function () {
     await start().says(/ready[^]*capabilities refund/);
   });
   after(() => dev.stop());
-
-  it("prints commands that work as they are", async () => {
-    const commands = dev.stdout.match(/ONCEWARD_HOME=.*/g) ?? [];
-    assert.equal(commands.length, 3);
-    const options = { cwd: home.folder, env: { PATH: home.env.PATH } };
-    for (const command of commands) assert.match((await promisify(exec)(command, options)).stdout, /refunded/);
-  });
 
   it("answers a repeat from the record, refuses other input under the id, and still knows its status", async () => {
     const first = await refund(0, "a/é", { order: "a", amount: 5 });
@@ -82,12 +73,4 @@ describe("onceward dev, on a copy of the refunds example", function () {
     await dev.says(/ready/);
     await refund(0, "after", { order: "after", amount: 1 });
   });
-});
-
-describe("onceward demo", () => {
-  it("holds every check", async () => {
-    const { json } = await new Home().ok("demo --json");
-    assert.ok(json.checks.some((claim: string) => /unknown/.test(claim)));
-    assert.match(json.checks.at(-2), /refused/);
-  }).timeout(180_000);
 });

@@ -1,41 +1,30 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
 import { sendJson, startApi } from "../model/api.js";
-import { Home, Run } from "../support/home.js";
+import { Home, type Run } from "../support/home.js";
 
 const read = (page: string) => readFileSync(packagePath(page), "utf8");
 
-/** Follows a page as a reader would, and gives what each command and sample printed. */
-async function follow(page: string, variables = {}): Promise<string[]> {
+/** The text under a heading, up to the next of any level. */
+const section = (page: string, heading: string) => read(page).split(`# ${heading}\n`)[1]!.split(/^##+ /m)[0]!;
+
+/** Follows a text as a reader would, and gives what each command and sample printed. */
+async function follow(text: string, variables = {}): Promise<string[]> {
   const home = new Home();
   cpSync(packagePath("examples"), home.path("examples"), { recursive: true });
-  mkdirSync(home.path("node_modules/.bin"), { recursive: true });
+  mkdirSync(home.path("node_modules"));
   symlinkSync(packagePath(), home.path("node_modules/onceward"));
-  home.write(
-    "node_modules/.bin/onceward",
-    `#!/bin/sh\nexec "${process.execPath}" "${packagePath("dist/cli/main.js")}" "$@"\n`,
-  );
-  chmodSync(home.path("node_modules/.bin/onceward"), 0o755);
-  const env = {
-    ...home.env,
-    ...variables,
-    ONCEWARD_PORT: "0",
-    PATH: `${home.path("node_modules/.bin")}:${home.env.PATH}`,
-  };
-  const shell = (line: string) =>
-    new Run(spawn("sh", ["-c", line], { cwd: home.folder, env, stdio: ["ignore", "pipe", "pipe"] }));
-
+  const shell = (line: string) => home.spawn("sh", ["-c", line], { ...variables, ONCEWARD_PORT: "0" });
   const running: Run[] = [];
   const printed: string[] = [];
   try {
-    for (const [, language, block = ""] of read(page).matchAll(/^```(sh|ts)\n(.*?)^```/gms)) {
+    for (const [, language, block = ""] of text.matchAll(/^```(sh|ts)\n(.*?)^```/gms)) {
       if (language === "ts") home.write("sample.mts", block);
       const sample = `"${process.execPath}" --import "${import.meta.resolve("tsx")}" sample.mts`;
       for (const line of language === "ts" ? [sample] : block.trim().split("\n")) {
-        // The package's scripts have tests of their own, and this is one of them.
+        // These need a clone: see clone.test.ts.
         if (line.startsWith("npm ")) continue;
         if (line.endsWith("# leave it running")) {
           running.push(shell(`exec env ${line}`));
@@ -57,7 +46,7 @@ describe("the manual", function () {
   this.timeout(180_000);
 
   it("has a README whose commands print what it shows", async () => {
-    const printed = (await follow("README.md")).join("");
+    const printed = (await follow(read("README.md"))).join("");
     const shown = [...read("README.md").matchAll(/^```text\n(.*?)^```/gms)].flatMap(([, block]) =>
       block!.trim().split("\n"),
     );
@@ -66,19 +55,19 @@ describe("the manual", function () {
   });
 
   it("starts a reader with a call of their own", async () => {
-    const printed = await follow("docs/start.md");
+    const printed = await follow(read("docs/start.md"));
     assert.equal(printed[3]!.match(/completed/g)?.length, 1);
     assert.match(printed.at(-1)!, /Hello, Ada!/);
   });
 
   it("grants a partner", async () => {
-    const printed = await follow("docs/guides/grant-a-partner.md");
+    const printed = await follow(read("docs/guides/grant-a-partner.md"));
     assert.match(printed.join(""), /refunded[^]*unavailable[^]*grant-revoked-or-expired/);
   });
 
   it("wraps an API", async () => {
     const api = await startApi((_, response) => sendJson(response, 201));
-    await follow("docs/guides/wrap-an-api.md", {
+    await follow(read("docs/guides/wrap-an-api.md"), {
       API: api.origin,
       ONCEWARD_SECRET_HOOK_KEY: "a-key-for-tests",
     }).finally(() => api.close());
@@ -90,13 +79,24 @@ describe("the manual", function () {
 
   it("resolves an unknown", async () => {
     assert.match(
-      (await follow("docs/guides/resolve-an-unknown.md")).join(""),
+      (await follow(read("docs/guides/resolve-an-unknown.md"))).join(""),
       /\/order="A-17"[^]*"count": 1[^]*completed/,
     );
   });
 
   it("guards an agent", async () => {
-    assert.match((await follow("docs/guides/guard-an-agent.md")).join(""), /mcpServers/);
+    assert.match((await follow(read("docs/guides/guard-an-agent.md"))).join(""), /mcpServers/);
+  });
+
+  it("has a partner call a new package, in at most six commands with no identifier or digest", async () => {
+    const loop = section("docs/packages.md", "The author's loop");
+    assert.ok(loop.match(/^onceward /gm)!.length <= 6);
+    assert.doesNotMatch(loop, /did:key|sha256/);
+    assert.match((await follow(loop)).at(-1)!, /completed[^]*Hello, Ada!/);
+  });
+
+  it("takes a tenant through the gateway", async () => {
+    assert.equal((await follow(section("docs/gateway.md", "Try it"))).at(-1), "executed\n");
   });
 
   it("links only to pages and headings that exist", () => {

@@ -1,32 +1,17 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { spawn } from "node:child_process";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { packagePath } from "../../platform/package-path.js";
 import { tempFolder } from "../support/cleanup.js";
 import { Home, Run } from "../support/home.js";
-import { commitAll } from "./repository.js";
-
-// npm tells its scripts about this project, of which a user's shell knows nothing.
-const ours = /^(?:npm_(?!config_(?:registry|cache)$)|ONCEWARD_|INIT_CWD)/;
-const usersEnv = Object.fromEntries(Object.entries(process.env).filter(([name]) => !ours.test(name)));
+import { commitAll, copySource, usersEnv } from "./repository.js";
 
 async function run(cwd: string, command: string, ...args: string[]): Promise<Run> {
   const ended = await new Run(spawn(command, args, { cwd, env: usersEnv })).ended;
   assert.equal(ended.status, 0, `${command} ${args.join(" ")}\n${ended.output}`);
   return ended;
-}
-
-/** The working tree, without what git ignores. */
-function copySource(): string {
-  const folder = tempFolder();
-  const args = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
-  const files = execFileSync("git", args, { cwd: packagePath(), encoding: "utf8" }).split("\0");
-  for (const file of files.filter((file) => file && existsSync(packagePath(file)))) {
-    cpSync(packagePath(file), join(folder, file));
-  }
-  return folder;
 }
 
 const program = `
