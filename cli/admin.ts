@@ -3,7 +3,7 @@ import { signAct, type ActBody } from "../core/authority/act.js";
 import type { PackageView } from "../core/authority/view.js";
 import type { KeyPair } from "../core/identity/signature.js";
 import { canonicalText } from "../core/json/canonical.js";
-import { LifecycleService, type SubmitResponse } from "../wire/gen/onceward/v1/lifecycle_pb.js";
+import { LifecycleService, type PackageInfo, type SubmitResponse } from "../wire/gen/onceward/v1/lifecycle_pb.js";
 import { dial, type Connection } from "../wire/rpc/dial.js";
 import type { Stub } from "../wire/rpc/endpoint.js";
 import { NoAnswerError } from "../wire/rpc/error.js";
@@ -37,6 +37,13 @@ export class Admin {
     return (await this.apply(body, packageText)).position;
   }
 
+  /** Submits them in turn, and gives the position of the last. */
+  async submitEach(bodies: readonly ActBody[]): Promise<number> {
+    let position = 0;
+    for (const body of bodies) position = await this.submit(body);
+    return position;
+  }
+
   /** As `submit`, with all that lifecycle answered. */
   async apply(body: ActBody, packageText = ""): Promise<SubmitResponse> {
     const act = canonicalText(signAct(this.key, this.location.host, body, Date.now()));
@@ -55,6 +62,10 @@ export class Admin {
         await sleep(submitPauseMs);
       }
     }
+  }
+
+  listPackages(): Promise<PackageInfo[]> {
+    return allPages((page) => this.lifecycle.listPackages({ page }).then(({ packages, total }) => [packages, total]));
   }
 
   async viewPackage(name: string): Promise<PackageView> {

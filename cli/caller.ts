@@ -3,9 +3,19 @@ import type { Audience } from "../core/documents/answers.js";
 import type { DidKey } from "../core/identity/did-key.js";
 import { parsePem, type KeyPair } from "../core/identity/signature.js";
 import type { Json } from "../core/json/value.js";
-import { connect, readCredentials, type Client, type Credentials, type Refused } from "../sdk/client/index.js";
+import {
+  connect,
+  readCredentials,
+  type CallResult,
+  type Client,
+  type Credentials,
+  type Handle,
+  type JsonText,
+  type Refused,
+} from "../sdk/client/index.js";
 import { Failure, must } from "./failure.js";
 import { causeOf, readJson } from "./files.js";
+import { storedHandles, storeHandle } from "./handles.js";
 import { readKey, readLocation, type HostLocation } from "./home.js";
 import { option } from "./options.js";
 
@@ -73,3 +83,26 @@ export const failureOf = ({ code, detail, remedy }: Refused): Failure =>
   code === "unreachable"
     ? new Failure("unsettled", `${detail}. This command sent nothing. Is the host running?`)
     : new Failure("refused", `${code}: ${detail}`, remedy);
+
+/** Makes a call, and stores what `status` will need before it is sent. */
+export async function callAs(
+  caller: Caller,
+  name: string,
+  input: JsonText,
+  options: { readonly id: string; readonly waitMs: number; readonly timeoutMs?: number | undefined },
+): Promise<CallResult> {
+  const { client } = caller;
+  const described = await client.describe(name, { timeoutMs: reachHostMs });
+  if (!described.ok) return described.error;
+  const result = await client.call(name, input, {
+    ...options,
+    onPrepared: (handle) => storeHandle(caller.name, handle),
+  });
+  // A repeat is answered under the first request's digest, which this home may never have seen.
+  if (result.outcome !== "refused") keep(caller.name, result.handle);
+  return result;
+}
+
+function keep(caller: string, handle: Handle): void {
+  if (storedHandles(caller, handle.id)[0]?.requestDigest !== handle.requestDigest) storeHandle(caller, handle);
+}

@@ -73,7 +73,7 @@ export async function grantTo(
   return position;
 }
 
-export function withPassports(file: CredentialsFile, passports: readonly PassportDocument[]): CredentialsFile {
+function withPassports(file: CredentialsFile, passports: readonly PassportDocument[]): CredentialsFile {
   const others = ((file.passports ?? []) as PassportDocument[]).filter(
     (old) => !passports.some(({ capability_id }) => capability_id === old.capability_id),
   );

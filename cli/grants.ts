@@ -4,7 +4,7 @@ import type { GrantFilter, GrantInfo } from "../wire/gen/onceward/v1/lifecycle_p
 import { allPages, type Admin } from "./admin.js";
 import type { Report } from "./command.js";
 import { option } from "./options.js";
-import { table, timeText } from "./terminal.js";
+import { pairsText, table, timeText } from "./terminal.js";
 
 export type GrantKind = "use" | "passport";
 
@@ -98,7 +98,4 @@ export function grantsReport(kind: GrantKind, grants: readonly GrantInfo[]): Rep
   return { json, lines: table(headings, rows, `There is no such ${kind}.`) };
 }
 
-export const describeScope = (scope: object): string =>
-  Object.entries(scope)
-    .map(([pointer, value]) => `${pointer}=${JSON.stringify(value)}`)
-    .join(" ") || "any input";
+export const describeScope = (scope: object): string => pairsText(scope) || "any input";

@@ -54,7 +54,7 @@ const sections: Readonly<Record<string, Readonly<Record<string, readonly [summar
     health: ["Show what needs attention", async () => (await import("./commands/health.js")).health],
     doctor: ["Check a deployment", async () => (await import("./commands/doctor.js")).doctor],
     calls: ["Find calls, and resolve unknown ones", async () => (await import("./commands/calls.js")).group],
-    refusals: ["Show why callers were refused", async () => (await import("./commands/health.js")).refusals],
+    refusals: ["Show why callers were refused", async () => (await import("./commands/refusals.js")).refusals],
     "safe-mode": ["Stop every call, or resume", async () => (await import("./commands/safe-mode.js")).group],
     operator: ["Replace, revoke or recover the operator", async () => (await import("./commands/operator.js")).group],
     backup: ["Save the keys and the embedded database", async () => (await import("./commands/backup.js")).backup],

@@ -10,8 +10,16 @@ import type { Report } from "./command.js";
 import { Failure } from "./failure.js";
 import { findGrantee, grantTo } from "./grantee.js";
 import { grantsReport, holderName, listGrants } from "./grants.js";
+import { option } from "./options.js";
 import { confirm, note } from "./terminal.js";
 import { describeUnreviewed } from "./unreviewed.js";
+
+export interface ReissueFlags {
+  readonly out: string;
+  readonly yes?: true;
+}
+
+export const outOption = option("--out <folder>", "Where to write the partners' new passports").default(".");
 
 const itemsPerActMax = 1000;
 
@@ -19,10 +27,7 @@ const itemsPerActMax = 1000;
  * Shows what a change of operator or a recovery suspended, and on a yes grants it again. What it has reissued, it does
  * not list again.
  */
-export async function reissueGrants(
-  admin: Admin,
-  flags: { readonly out: string; readonly yes?: true },
-): Promise<Report> {
+export async function reissueGrants(admin: Admin, flags: ReissueFlags): Promise<Report> {
   const host = await admin.lifecycle.getHost({});
   const { closed, operatorPosition = 0, unreviewed = [] } = host.history ?? {};
   if (closed) throw new Failure("refused", closed, "onceward recover");

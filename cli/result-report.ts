@@ -3,7 +3,7 @@ import type { RecordedAnswer } from "../core/invocation/answer.js";
 import { toInvocationId } from "../core/invocation/request.js";
 import { canonicalText } from "../core/json/canonical.js";
 import type { Completed, StatusResult, Undone, Unsettled } from "../sdk/client/index.js";
-import { failureOf, type Caller } from "./caller.js";
+import { failureOf, type Caller, type CallerFlags } from "./caller.js";
 import type { Report } from "./command.js";
 import { jsonLines, note, shellWord, type Line, type Tone } from "./terminal.js";
 
@@ -18,9 +18,8 @@ const verdicts = {
   "not-found": ["unsettled", "yellow"],
 } as const satisfies Record<StatusResult["outcome"], readonly [Report["exit"], Tone]>;
 
-interface Asked {
+interface Asked extends CallerFlags {
   readonly id: string;
-  readonly credentials?: string | undefined;
   readonly json?: true;
 }
 
@@ -39,11 +38,11 @@ export function reportResult(result: StatusResult, { audience }: Caller, asked: 
   return { json, lines: [{ tone, text: `${outcome}  (id ${asked.id})` }, ...words, ...output], exit };
 }
 
-function explain(result: StatusResult, { id, credentials }: Asked): Line[] {
+function explain(result: StatusResult, { id, credentials, as }: Asked): Line[] {
   if (!("detail" in result)) return [];
   if (result.outcome === "refused") return [result.detail, ...(result.remedy ? [`To mend it: ${result.remedy}`] : [])];
   const isOpen = result.outcome === "started" || result.outcome === "unknown" || result.outcome === "in-doubt";
-  const asWhom = credentials ? ` --credentials ${shellWord(credentials)}` : "";
+  const asWhom = (credentials ? ` --credentials ${shellWord(credentials)}` : "") + (as ? ` --as ${shellWord(as)}` : "");
   return [result.detail, ...(isOpen ? [`To find out: onceward status ${shellWord(id)}${asWhom} --wait`] : [])];
 }
 

@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { styleText } from "node:util";
 import { Failure } from "./failure.js";
 
@@ -9,7 +8,7 @@ export type Line = string | { readonly tone: Tone; readonly text: string };
 /** Packages and callers choose much of what is printed, so nothing may move the cursor, add a line or reverse text. */
 const escaped = (text: string): string =>
   text.replace(
-    /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 
@@ -58,6 +57,12 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 
 export const print = (...lines: readonly Line[]): void => write(process.stdout, lines);
 
+/** For long output. Waits until the reader has taken these lines, and gives false if it has left. */
+export function printPage(lines: readonly string[]): Promise<boolean> {
+  write(process.stdout, lines);
+  return new Promise((resolve) => process.stdout.write("", (error) => resolve(!error)));
+}
+
 /** For what is beside the result, so that the result can be piped. */
 export const note = (...lines: readonly Line[]): void => write(process.stderr, lines);
 
@@ -94,6 +99,12 @@ export function fields(values: Readonly<Record<string, string | false | undefine
   return shown.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`);
 }
 
+/** Values by JSON Pointer, as `/currency="EUR" /amount=5`. */
+export const pairsText = (values: object = {}): string =>
+  Object.entries(values)
+    .map(([pointer, value]) => `${pointer}=${JSON.stringify(value)}`)
+    .join(" ");
+
 export const timeText = (ms: number): string => `${new Date(ms).toISOString().slice(0, 19)}Z`;
 
 /** One word of a command that is printed to be pasted. */
@@ -105,6 +116,7 @@ export async function confirm(question: string, { yes }: { readonly yes?: true }
   if (yes) return;
   if (!process.stdin.isTTY) throw new Failure("usage", `${question} Nobody is here to ask, so add --yes.`);
   endProgress();
+  const { createInterface } = await import("node:readline");
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
     prompt.on("close", () => resolve("")).question(`${escaped(question)} [y/N] `, resolve);

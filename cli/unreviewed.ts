@@ -1,8 +1,8 @@
-import type { CatalogueView, TenantsView } from "../core/authority/tenancy-view.js";
+import type { TenantsView } from "../core/authority/tenancy-view.js";
 import { describeConstraint } from "../core/catalogue/limits.js";
-import { TenancyService } from "../wire/gen/onceward/v1/tenancy_pb.js";
 import type { Admin } from "./admin.js";
 import { shortName } from "./grants.js";
+import { viewCatalogue, viewTenants } from "./tenancy.js";
 import { timeText, type Line } from "./terminal.js";
 
 const repeatWarning: Line = {
@@ -15,20 +15,19 @@ const repeatWarning: Line = {
 /** What would work again for each package, maintainer and tenant that a recovery suspended. */
 export async function describeUnreviewed(admin: Admin, subjects: readonly string[]): Promise<Line[]> {
   if (subjects.length === 0) return [];
-  const tenancy = admin.connection.stub(TenancyService);
   const lines: Line[] = [];
   for (const key of subjects.filter((subject) => subject.includes("/"))) {
     const { package: summary, activation } = await admin.viewPackage(key);
     const callees = ["itself", ...(activation?.edges ?? []).map(({ capabilityId }) => shortName(capabilityId))];
     if (activation) lines.push(`Package: ${summary.name}, whose components may call ${callees.join(", ")}`);
   }
-  const { maintainers } = JSON.parse((await tenancy.getCatalogue({})).view) as CatalogueView;
+  const { maintainers } = await viewCatalogue(admin);
   lines.push(
     ...maintainers.filter(({ key }) => subjects.includes(key)).map(({ id, key }) => `Maintainer: ${id}, ${key}`),
   );
   const tenants = subjects.filter((subject) => subject.startsWith("tenant:"));
   for (const tenant of tenants) {
-    const view = JSON.parse((await tenancy.getTenants({ tenant })).view) as TenantsView;
+    const view = await viewTenants(admin, tenant);
     lines.push(`Tenant: ${tenant}`, ...describeTenant(view).map((line) => `  ${line}`));
   }
   return tenants.length > 0 ? [...lines, repeatWarning] : lines;

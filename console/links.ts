@@ -7,6 +7,9 @@ export const linkTo = (path: string, query: Record<string, string>): string =>
 
 export const packageLink = (key: string): string => linkTo("/packages/view", { key });
 
+/** The page of the package that has this `PACKAGE/NAME`. */
+export const capabilityLink = (name: string): string => packageLink(name.split("/")[0] ?? "");
+
 export const callLink = ({ caller, invocationId }: CallRef): string =>
   linkTo("/calls/view", { caller, id: invocationId });
 

@@ -1,7 +1,7 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { CallView } from "../cli/calls.js";
-import type { RefusalView } from "../cli/commands/health.js";
+import type { RefusalView } from "../cli/commands/refusals.js";
 import type { CatalogueView, TenantsView } from "../core/authority/tenancy-view.js";
 import type { PackageView } from "../core/authority/view.js";
 import type { FindCallsRequestSchema, GetSessionResponse } from "../wire/gen/onceward/v1/console_pb.js";

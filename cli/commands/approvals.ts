@@ -2,8 +2,8 @@ import type { Approval } from "../../wire/gen/onceward/v1/requests_pb.js";
 import { adminCommand, type Admin, type AdminFlags } from "../admin.js";
 import type { Definition } from "../command.js";
 import { Failure } from "../failure.js";
-import { nameOf, tenancyOf } from "../gateway/tenancy.js";
 import { yesOption } from "../options.js";
+import { nameOf, tenancyOf } from "../tenancy.js";
 import { confirm, fields, jsonLines, note, table, timeText } from "../terminal.js";
 
 const shortId = ({ id }: Approval): string => id.slice(0, 12);

@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { open } from "node:fs/promises";
 import { createInterface } from "node:readline";
 import { verifyAuditLog } from "../../core/authority/audit.js";
@@ -6,7 +5,7 @@ import { adminCommand } from "../admin.js";
 import type { Definition } from "../command.js";
 import { Failure } from "../failure.js";
 import { causeOf } from "../files.js";
-import { fields, print, showProgress } from "../terminal.js";
+import { fields, printPage, showProgress } from "../terminal.js";
 
 const exportLog = adminCommand(
   {
@@ -17,11 +16,10 @@ const exportLog = adminCommand(
   async ({ lifecycle }) => {
     for (let after = 0; ;) {
       const { entries, head } = await lifecycle.exportLog({ after });
-      for (const entry of entries) print(entry);
+      if (!(await printPage(entries))) return;
       after += entries.length;
       showProgress(`Exported ${after} of ${head} entries…`);
       if (entries.length === 0 || after >= head) return;
-      if (process.stdout.writableNeedDrain) await once(process.stdout, "drain");
     }
   },
 );

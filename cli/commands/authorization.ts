@@ -2,10 +2,9 @@ import { randomUUID } from "node:crypto";
 import { draftAuthorization } from "../../core/catalogue/consent.js";
 import { adminCommand, applied } from "../admin.js";
 import { Failure } from "../failure.js";
-import { findAction, idOf, nameOf, viewCatalogue, viewTenants } from "../gateway/tenancy.js";
 import { timeOption, yesOption } from "../options.js";
+import { findAction, idOf, nameOf, periodFromNow, viewCatalogue, viewTenants } from "../tenancy.js";
 import { confirm, table } from "../terminal.js";
-import { backdatingMs } from "./policy.js";
 
 export const grant = adminCommand<{ readonly for: number }>(
   {
@@ -23,7 +22,7 @@ export const grant = adminCommand<{ readonly for: number }>(
         "only a trusted maintainer may authorize: add --as NAME",
         "onceward maintainer list",
       );
-    const period = { fromMs: Date.now() - backdatingMs, untilMs: Date.now() + flags.for };
+    const period = periodFromNow(flags.for);
     const authorizations = [...new Set(names.map((name) => findAction(view, name)))].map(
       ({ actionId, version, digest }) =>
         draftAuthorization(

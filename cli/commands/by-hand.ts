@@ -8,9 +8,9 @@ import { signToken, tokenLifeMs } from "../../wire/token.js";
 import { asCaller, callerOptions, failureOf, reachHostMs, type Caller, type CallerFlags } from "../caller.js";
 import type { Definition } from "../command.js";
 import { Failure, must } from "../failure.js";
+import { readInput } from "../input.js";
 import { option, timeOption } from "../options.js";
 import { jsonLines } from "../terminal.js";
-import { readInput } from "./invoke.js";
 
 const passportsOf = ({ credentials: { passports = [] } }: Caller): Passport[] =>
   passports.map((passport) => must(readPassport(JSON.stringify(passport))));

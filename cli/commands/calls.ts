@@ -6,16 +6,11 @@ import { callOptions, findCall, findCalls, inspectionOf, plainId, type CallFlags
 import type { Report } from "../command.js";
 import { Failure } from "../failure.js";
 import { limitOption, option, yesOption } from "../options.js";
-import { confirm, fields, table, timeText, showProgress } from "../terminal.js";
+import { confirm, fields, pairsText, showProgress, table, timeText } from "../terminal.js";
 
 const callsPerActMax = 1000;
 
 const stateText = ({ state, queued }: CallView): string => (queued ? `${state} (queued)` : state);
-
-const keptText = ({ keptInput = {} }: CallView): string =>
-  Object.entries(keptInput)
-    .map(([pointer, value]) => `${pointer}=${JSON.stringify(value)}`)
-    .join(" ");
 
 const list = adminCommand<CallFlags & { readonly limit: number; readonly retired?: true }>(
   {
@@ -43,7 +38,7 @@ const list = adminCommand<CallFlags & { readonly limit: number; readonly retired
       call.capability,
       call.callerName,
       stateText(call),
-      keptText(call),
+      pairsText(call.keptInput),
     ]);
     return {
       json: calls,
@@ -69,7 +64,7 @@ const show = adminCommand<CallFlags>(
         Capability: `${call.capability} (${call.recovery})`,
         Caller: call.callerName,
         Cause: call.cause,
-        "Kept input": keptText(call),
+        "Kept input": pairsText(call.keptInput),
         Attempts: call.attempts > 0 && String(call.attempts),
         "Next attempt": call.nextAttemptAt,
       }),

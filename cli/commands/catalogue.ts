@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import type { ActBody } from "../../core/authority/act.js";
 import type { Backing } from "../../core/authority/tenancy.js";
 import { readCatalogue } from "../../core/catalogue/catalogue.js";
@@ -13,10 +12,10 @@ import { adminCommand, applied, ifFound, type Admin, type AdminFlags } from "../
 import type { Definition, Report } from "../command.js";
 import { Failure } from "../failure.js";
 import { jsonText, readJson, writePrivate } from "../files.js";
-import { tenancyOf, viewCatalogue } from "../gateway/tenancy.js";
 import { shortName } from "../grants.js";
 import { listOption, option, yesOption } from "../options.js";
-import { confirm, jsonLines, shellWord, table } from "../terminal.js";
+import { tenancyOf, viewCatalogue } from "../tenancy.js";
+import { confirm, jsonLines, printPage, shellWord, table } from "../terminal.js";
 
 const shipped = syntheticCatalogue as unknown as Json;
 
@@ -163,13 +162,7 @@ const evidence = adminCommand(
   async (admin) => {
     for (let after = 0; ;) {
       const { lines, cursor } = await tenancyOf(admin).exportEvidence({ after });
-      if (lines === "") return;
-      // JSON leaves these as they are, and a terminal would obey them.
-      const text = lines.replace(
-        /[\u007f-\u009f\p{Bidi_Control}]/gu,
-        (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-      );
-      if (!process.stdout.write(text)) await once(process.stdout, "drain");
+      if (lines === "" || !(await printPage(lines.trimEnd().split("\n")))) return;
       after = cursor;
     }
   },

@@ -67,10 +67,10 @@ const clear = adminCommand<{ readonly reason: string }>(
     const view = await admin.viewPackage(name);
     const ids = view.package.components.map(({ id }) => id).filter((id) => wanted === undefined || id === wanted);
     if (ids.length === 0) throw new Failure("usage", `${name} has no component ${wanted}`);
-    let position = 0;
-    for (const componentId of ids)
-      position = await admin.submit({ kind: "clear-degraded", package: view.key, componentId, reason });
-    return applied(position, `${ids.join(", ")} is no longer marked degraded.`);
+    const position = await admin.submitEach(
+      ids.map((componentId) => ({ kind: "clear-degraded", package: view.key, componentId, reason })),
+    );
+    return applied(position, ...ids.map((id) => `${id} is no longer marked degraded.`));
   },
 );
 

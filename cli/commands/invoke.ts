@@ -1,13 +1,10 @@
-import { buffer } from "node:stream/consumers";
-import { parseJson } from "../../core/json/parse.js";
 import { timeOrderedId } from "../../sdk/client/client.js";
-import { JsonText, type CallResult, type Handle, type StatusResult } from "../../sdk/client/index.js";
-import { asCaller, callerOptions, reachHostMs, type Caller, type CallerFlags } from "../caller.js";
+import type { StatusResult } from "../../sdk/client/index.js";
+import { asCaller, callAs, callerOptions, reachHostMs, type CallerFlags } from "../caller.js";
 import type { Definition } from "../command.js";
-import { Failure, must } from "../failure.js";
-import { causeOf, decodeText, readText } from "../files.js";
-import { storedHandles, storeHandle } from "../handles.js";
-import { parseJsonFile } from "../json-place.js";
+import { Failure } from "../failure.js";
+import { storedHandles } from "../handles.js";
+import { readInput } from "../input.js";
 import { option, timeOption } from "../options.js";
 import { reportResult } from "../result-report.js";
 import { note, showProgress } from "../terminal.js";
@@ -44,44 +41,6 @@ export const invoke: Definition<InvokeFlags> = {
     });
   },
 };
-
-/** Makes a call, and stores what `status` will need before it is sent. */
-export async function callAs(
-  caller: Caller,
-  name: string,
-  input: JsonText,
-  options: { readonly id: string; readonly waitMs: number; readonly timeoutMs?: number | undefined },
-): Promise<CallResult> {
-  const { client } = caller;
-  const described = await client.describe(name, { timeoutMs: reachHostMs });
-  if (!described.ok) return described.error;
-  const result = await client.call(name, input, {
-    ...options,
-    onPrepared: (handle) => storeHandle(caller.name, handle),
-  });
-  // A repeat is answered under the first request's digest, which this home may never have seen.
-  if (result.outcome !== "refused") keep(caller.name, result.handle);
-  return result;
-}
-
-function keep(caller: string, handle: Handle): void {
-  if (storedHandles(caller, handle.id)[0]?.requestDigest !== handle.requestDigest) storeHandle(caller, handle);
-}
-
-export async function readInput(path: string): Promise<JsonText> {
-  const text = path === "-" ? await readStandardInput() : readText(path);
-  const parsed = parseJson(text);
-  // JSON that is well formed but ambiguous is left for the refusal that any caller would get.
-  if (!parsed.ok && parsed.error.message.startsWith("not valid JSON")) {
-    must(parseJsonFile(path === "-" ? "standard input" : path, text));
-  }
-  return new JsonText(text);
-}
-
-const readStandardInput = (): Promise<string> =>
-  buffer(process.stdin)
-    .then(decodeText)
-    .catch((error: unknown) => Promise.reject(new Failure("usage", `standard input: ${causeOf(error)}`)));
 
 export const status: Definition<CallerFlags & { readonly wait?: number }> = {
   usage: "status <id>",

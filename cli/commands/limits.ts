@@ -5,8 +5,8 @@ import { fail, ok, type Result } from "../../core/result.js";
 import { duration } from "../../platform/config.js";
 import { adminCommand, applied } from "../admin.js";
 import { Failure } from "../failure.js";
-import { findAction, idOf, nameOf, viewCatalogue, viewTenants } from "../gateway/tenancy.js";
 import { listOption, option, parsedOption, timeOption, yesOption } from "../options.js";
+import { findAction, idOf, nameOf, viewCatalogue, viewTenants } from "../tenancy.js";
 import { confirm, table } from "../terminal.js";
 
 interface SetFlags {

@@ -1,9 +1,9 @@
 import type { DidKey } from "../../core/identity/did-key.js";
 import { adminCommand, applied, type Admin } from "../admin.js";
 import { Failure } from "../failure.js";
-import { idOf, nameOf, viewCatalogue } from "../gateway/tenancy.js";
 import { ensureKey, keyPath } from "../home.js";
 import { didOption, yesOption } from "../options.js";
+import { idOf, nameOf, viewCatalogue } from "../tenancy.js";
 import { confirm, table } from "../terminal.js";
 
 const keyOf = async (admin: Admin, id: string): Promise<DidKey | undefined> =>

@@ -6,19 +6,13 @@ import type { Definition, Report } from "../command.js";
 import { Failure } from "../failure.js";
 import { ensureKey, keyPath } from "../home.js";
 import { option, yesOption } from "../options.js";
-import { reissueGrants } from "../reissue.js";
+import { outOption, reissueGrants, type ReissueFlags } from "../reissue.js";
 import { confirm, note } from "../terminal.js";
-
-export interface ReissueFlags {
-  readonly out: string;
-  readonly yes?: true;
-}
 
 interface SuccessionFlags extends ReissueFlags {
   readonly reissue: boolean;
 }
 
-export const outOption = option("--out <folder>", "Where to write the partners' new passports").default(".");
 const successionOptions = [option("--no-reissue", "Leave the earlier operator's grants ended"), outOption, yesOption];
 
 const replace = adminCommand<SuccessionFlags>(

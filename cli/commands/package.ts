@@ -4,19 +4,17 @@ import type { ActBody } from "../../core/authority/act.js";
 import type { Preview } from "../../core/authority/preview.js";
 import type { PackageView } from "../../core/authority/view.js";
 import { manifestFile } from "../../core/package/build.js";
-import { adminCommand, allPages, applied, type Admin } from "../admin.js";
-import type { Report } from "../command.js";
+import { adminCommand, applied, type Admin } from "../admin.js";
+import { inspectionOf, plainMessage } from "../calls.js";
 import { Failure } from "../failure.js";
 import { listOption, option, timeOption, yesOption } from "../options.js";
 import { describePackage, describePlan, titleOf } from "../packages/describe.js";
-import { importPackage, loadPackage, storedPackagePath } from "../packages/import.js";
-import { checkPreview, draftPlan, httpOptions, type Plan, type PlanFlags } from "../packages/plan.js";
-import { hasFile, placeProviders, providerFilePath } from "../packages/providers.js";
-import { confirm, note, shellWord, table } from "../terminal.js";
+import { importPackage, loadPackage } from "../packages/import.js";
+import { checkPreview, draftPlan, httpOptions, signPlan, type PlanFlags } from "../packages/plan.js";
+import { confirm, note, table } from "../terminal.js";
+import { healthTable } from "./health.js";
 import { build, init } from "./package-author.js";
 import { test } from "./package-test.js";
-import { inspectionOf, plainMessage } from "../calls.js";
-import { healthTable } from "./health.js";
 
 const importOnly = adminCommand(
   {
@@ -54,29 +52,6 @@ const activate = adminCommand<PlanFlags>(
     return signPlan(admin, plan);
   },
 );
-
-export async function signPlan(admin: Admin, { preview, placements }: Plan): Promise<Report> {
-  const position = await placeProviders(admin, placements, () => admin.submit(preview.act));
-  const file = storedPackagePath(preview.package);
-  const providers = placements.map((placement) => ({
-    component: placement.componentId,
-    address: placement.binding.address,
-    credentials: hasFile(placement) ? providerFilePath(placement.componentId) : undefined,
-  }));
-  const howToRun = providers.flatMap(({ component, credentials }) =>
-    credentials && existsSync(file)
-      ? [
-          `Run the provider ${component} with:`,
-          `  ONCEWARD_PROVIDER_CREDENTIALS=${shellWord(credentials)}`,
-          `  ONCEWARD_PACKAGE=${shellWord(file)}`,
-        ]
-      : [],
-  );
-  return {
-    json: { position, package: file, providers, preview },
-    lines: [`${titleOf(preview.package)} is active.`, ...howToRun],
-  };
-}
 
 /** A bare name is an imported package's, unless a package's source is in a folder of that name. */
 async function revisionOf(admin: Admin, source: string): Promise<string> {
@@ -155,9 +130,7 @@ function revisionNamed({ revisions }: PackageView, version: string): PackageView
 const list = adminCommand(
   { usage: "list", about: "List packages.", example: "onceward package list" },
   async (admin) => {
-    const packages = await allPages((page) =>
-      admin.lifecycle.listPackages({ page }).then((listed) => [listed.packages, listed.total] as const),
-    );
+    const packages = await admin.listPackages();
     const json = packages.map(({ name, version, signerName, digest, generation, cause, capabilityNames }) => ({
       name,
       version,

@@ -69,8 +69,7 @@ const revoke = adminCommand<GrantFlags>(
     if (standing.length === 0) return applied(0, `The passports of ${name} were revoked before.`);
     const which = [...new Set(standing.map(describeGrant))].join(", ");
     await confirm(`Revoke the passport of ${which}, for good?`, flags);
-    let position = 0;
-    for (const { id } of standing) position = await admin.submit({ kind: "revoke-passport", id });
+    const position = await admin.submitEach(standing.map(({ id }) => ({ kind: "revoke-passport", id })));
     return applied(position, `Revoked the passport of ${which}.`);
   },
 );

@@ -1,12 +1,9 @@
 import { draftPolicy } from "../../core/catalogue/consent.js";
 import { adminCommand, applied } from "../admin.js";
 import { Failure } from "../failure.js";
-import { findAction, idOf, nameOf, viewCatalogue, viewTenants } from "../gateway/tenancy.js";
 import { listOption, timeOption, yesOption } from "../options.js";
+import { findAction, idOf, nameOf, periodFromNow, viewCatalogue, viewTenants } from "../tenancy.js";
 import { confirm, table } from "../terminal.js";
-
-/** The host's clock may be behind this one. */
-export const backdatingMs = 60_000;
 
 export const set = adminCommand<{ readonly maintainer: string[]; readonly action?: string[]; readonly for: number }>(
   {
@@ -28,7 +25,7 @@ export const set = adminCommand<{ readonly maintainer: string[]; readonly action
     const unknown = maintainerIds.find((id) => !view.maintainers.some((maintainer) => maintainer.id === id));
     if (unknown)
       throw new Failure("usage", `${unknown} is not trusted`, `onceward maintainer trust ${nameOf(unknown)}`);
-    const period = { fromMs: Date.now() - backdatingMs, untilMs: Date.now() + flags.for };
+    const period = periodFromNow(flags.for);
     const policy = draftPolicy({ tenant: idOf("tenant", tenant), actionIds, maintainerIds }, period);
     const position = await admin.submit({ kind: "bind-policy", policy });
     return { json: { position, policy }, lines: [`The policy of ${tenant} lasts until ${policy.expiresAt}.`] };

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { GetHostResponse } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
-import { adminCommand, allPages, type Admin } from "../admin.js";
+import { adminCommand, type Admin } from "../admin.js";
 import { Failure } from "../failure.js";
 import { option, yesOption } from "../options.js";
-import { reissueGrants } from "../reissue.js";
+import { outOption, reissueGrants, type ReissueFlags } from "../reissue.js";
 import { confirm, note, table, timeText, type Line } from "../terminal.js";
-import { outOption, type ReissueFlags } from "./operator.js";
 
 interface RecoverFlags extends ReissueFlags {
   readonly force?: true;
@@ -64,9 +63,7 @@ function leftForLater(error: unknown): undefined {
 
 /** What a recovery does not suspend, and the operator therefore vouches for by signing it. */
 async function describeTrust(admin: Admin, { signers, position }: GetHostResponse): Promise<Line[]> {
-  const packages = await allPages((page) =>
-    admin.lifecycle.listPackages({ page }).then((listed) => [listed.packages, listed.total] as const),
-  );
+  const packages = await admin.listPackages();
   const rows: string[][] = [];
   for (const { name, signerName, version } of packages.filter(({ generation }) => generation > 0)) {
     const { activation } = await admin.viewPackage(`${signerName}:${name}`);

@@ -1,9 +1,9 @@
 import { neverMs } from "../../core/authority/grant.js";
 import type { DidKey } from "../../core/identity/did-key.js";
 import { adminCommand, applied } from "../admin.js";
-import { idOf, nameOf, viewTenants } from "../gateway/tenancy.js";
 import { describeFile, granteeOf, granteeOptions, grantTo, type GranteeFlags } from "../grantee.js";
 import { timeOption, yesOption } from "../options.js";
+import { idOf, nameOf, viewTenants } from "../tenancy.js";
 import { confirm, table, timeText } from "../terminal.js";
 
 export const enrol = adminCommand<GranteeFlags & { readonly for?: number }>(

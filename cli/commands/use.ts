@@ -1,4 +1,3 @@
-import type { ActBody } from "../../core/authority/act.js";
 import { parseJson } from "../../core/json/parse.js";
 import { isPointer } from "../../core/json/pointer.js";
 import type { JsonObject } from "../../core/json/value.js";
@@ -98,12 +97,6 @@ async function standingUses(admin: Admin, name: string, flags: GrantFlags): Prom
   throw new Failure("usage", `no standing use goes by ${name}${hint}`, "onceward use list");
 }
 
-async function submitEach(admin: Admin, acts: readonly ActBody[]): Promise<number> {
-  let position = 0;
-  for (const act of acts) position = await admin.submit(act);
-  return position;
-}
-
 const naming = "Name the holder, or the capability for a use of your own.";
 
 const renew = adminCommand<GrantFlags & { readonly for: number }>(
@@ -118,7 +111,7 @@ const renew = adminCommand<GrantFlags & { readonly for: number }>(
     const expiresAtMs = Date.now() + flags.for;
     const acts = uses.map(({ id }) => ({ kind: "renew-use", ref: id, expiresAtMs }) as const);
     const lines = uses.map((use) => `The use of ${describeGrant(use)} lasts until ${timeText(expiresAtMs)}.`);
-    return applied(await submitEach(admin, acts), ...lines);
+    return applied(await admin.submitEach(acts), ...lines);
   },
 );
 
@@ -135,7 +128,7 @@ const withdrawal = (verb: "stop" | "cancel", done: string, about: string): Defin
       const which = [...new Set(uses.map(describeGrant))].join(", ");
       await confirm(`End the use of ${which}?`, flags);
       const acts = uses.map(({ id }) => ({ kind: `${verb}-use`, ref: id }) as const);
-      return applied(await submitEach(admin, acts), `${done} the use of ${which}.`);
+      return applied(await admin.submitEach(acts), `${done} the use of ${which}.`);
     },
   );
 

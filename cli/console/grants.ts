@@ -12,9 +12,9 @@ import { set as setPolicy } from "../commands/policy.js";
 import { enrol } from "../commands/tenant.js";
 import { approve } from "../commands/use.js";
 import { Failure, must } from "../failure.js";
-import { idOf, nameOf } from "../gateway/tenancy.js";
 import type { GranteeFlags } from "../grantee.js";
 import { homePath, keyPath, readKey } from "../home.js";
+import { idOf, nameOf } from "../tenancy.js";
 import { shellWord } from "../terminal.js";
 
 type Handlers = Pick<

@@ -8,14 +8,12 @@ import { verifyPackage } from "../../core/package/verify.js";
 import { JsonText } from "../../sdk/client/index.js";
 import type { ConsoleService } from "../../wire/gen/onceward/v1/console_pb.js";
 import type { Admin } from "../admin.js";
-import { failureOf, operatorAt, reachHostMs, type Caller } from "../caller.js";
+import { callAs, failureOf, operatorAt, reachHostMs, type Caller } from "../caller.js";
 import { findCalls } from "../calls.js";
-import { refusals } from "../commands/health.js";
-import { callAs } from "../commands/invoke.js";
-import { signPlan } from "../commands/package.js";
+import { refusals } from "../commands/refusals.js";
 import { Failure, must } from "../failure.js";
 import { importPackage } from "../packages/import.js";
-import { draftPlan, type Plan } from "../packages/plan.js";
+import { draftPlan, signPlan, type Plan } from "../packages/plan.js";
 import { grantHandlers, linesOf } from "./grants.js";
 
 type Handlers = Omit<ServiceImpl<typeof ConsoleService>, "openSession">;

@@ -2,8 +2,8 @@ import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { loaderFlags } from "./loader.js";
 import { note } from "../terminal.js";
+import { loaderFlags } from "./loader.js";
 
 const keeperPath = fileURLToPath(new URL("keeper.js", import.meta.url));
 // Loaded before the hooks, which cost a trip to another thread for each of the many modules behind it.

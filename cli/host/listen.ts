@@ -6,9 +6,9 @@ import type { RunningService } from "../../platform/service.js";
 import { createAuthenticator } from "../../wire/authenticator.js";
 import type { ServedCertificate } from "../../wire/rpc/certificate.js";
 import { messageOf } from "../../wire/rpc/error.js";
+import type { Listener, Mount } from "../../wire/rpc/serve.js";
 import { serveGrpc } from "../../wire/rpc/serve-grpc.js";
 import { serveHttp, type DocumentRoute } from "../../wire/rpc/serve-http.js";
-import type { Listener, Mount } from "../../wire/rpc/serve.js";
 import { standardServices } from "../../wire/rpc/standard-services.js";
 import type { Identity } from "../../wire/token.js";
 

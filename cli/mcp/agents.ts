@@ -4,9 +4,9 @@ import { adminCommand, applied } from "../admin.js";
 import type { Definition } from "../command.js";
 import { Failure } from "../failure.js";
 import { writePrivate } from "../files.js";
-import { idOf, nameOf } from "../gateway/tenancy.js";
 import { homePath } from "../home.js";
 import { option, timeOption } from "../options.js";
+import { idOf, nameOf } from "../tenancy.js";
 import { jsonLines, timeText } from "../terminal.js";
 import { doorOptions, doorUrl, readToken, type DoorFlags } from "./door.js";
 

@@ -1,13 +1,20 @@
+import { existsSync } from "node:fs";
 import type { ActBody } from "../../core/authority/act.js";
 import type { ActivationPlan, BaseGrants, OriginGrant, PlanChoices, SecretHeader } from "../../core/authority/plan.js";
 import type { Preview } from "../../core/authority/preview.js";
 import type { Admin } from "../admin.js";
+import type { Report } from "../command.js";
 import { Failure } from "../failure.js";
 import { listOption } from "../options.js";
+import { shellWord } from "../terminal.js";
+import { titleOf } from "./describe.js";
+import { storedPackagePath } from "./import.js";
 import {
   filedKey,
   freeLoopbackAddress,
+  hasFile,
   placementOf,
+  placeProviders,
   providerFilePath,
   withNewKey,
   type Placement,
@@ -88,6 +95,29 @@ export function checkPreview({ problem }: Pick<Preview, "problem">): void {
   if (problem === undefined) return;
   const hint = problem.includes("needs http.request") ? "; add --origin with each origin that it may call" : "";
   throw new Failure("refused", problem + hint);
+}
+
+export async function signPlan(admin: Admin, { preview, placements }: Plan): Promise<Report> {
+  const position = await placeProviders(admin, placements, () => admin.submit(preview.act));
+  const file = storedPackagePath(preview.package);
+  const providers = placements.map((placement) => ({
+    component: placement.componentId,
+    address: placement.binding.address,
+    credentials: hasFile(placement) ? providerFilePath(placement.componentId) : undefined,
+  }));
+  const howToRun = providers.flatMap(({ component, credentials }) =>
+    credentials && existsSync(file)
+      ? [
+          `Run the provider ${component} with:`,
+          `  ONCEWARD_PROVIDER_CREDENTIALS=${shellWord(credentials)}`,
+          `  ONCEWARD_PACKAGE=${shellWord(file)}`,
+        ]
+      : [],
+  );
+  return {
+    json: { position, package: file, providers, preview },
+    lines: [`${titleOf(preview.package)} is active.`, ...howToRun],
+  };
 }
 
 function parseAddresses(texts: readonly string[], componentIds: readonly string[]): Map<string, string> {

@@ -1,11 +1,11 @@
 import { ChevronRight, CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
-import type { RefusalView } from "../../cli/commands/health.js";
+import type { RefusalView } from "../../cli/commands/refusals.js";
 import { isNearlyFull } from "../../core/invocation/capacity.js";
 import type { GetHealthResponse } from "../../wire/gen/onceward/v1/inspection_pb.js";
 import type { PackageInfo } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
-import { packageLink } from "../links.js";
+import { capabilityLink, packageLink } from "../links.js";
 import { useHealth, usePackages, usePendingCount, useRefusals } from "../queries.js";
 import { Card } from "../ui/layout.js";
 import { Empty, Loaded } from "../ui/states.js";
@@ -52,7 +52,7 @@ function* journalItems(health: GetHealthResponse): Generator<Item> {
     const name = capabilityName(capabilityId);
     const why = queued > 0 ? `${count(queued)} left for you to resolve` : "Reconciliation is at work";
     if (unknown > 0) yield ["warn", `${plural(unknown, "unknown call")} to ${name}`, why, "/unknown"];
-    if (degraded) yield ["bad", `The provider of ${name} is degraded`, degraded, packageLink(name.split("/")[0] ?? "")];
+    if (degraded) yield ["bad", `The provider of ${name} is degraded`, degraded, capabilityLink(name)];
   }
 }
 

@@ -6,7 +6,7 @@ import type { InvocationEvent, UnknownCause } from "../../core/invocation/outcom
 import type { RecoveryClass } from "../../core/package/effects.js";
 import type { CallSummary, TimelineEvent } from "../../wire/gen/onceward/v1/inspection_pb.js";
 import { inspection } from "../api.js";
-import { linkTo, packageLink, useParameter } from "../links.js";
+import { capabilityLink, linkTo, useParameter } from "../links.js";
 import { useCalls } from "../queries.js";
 import { Card, Facts, listed, Page } from "../ui/layout.js";
 import { Callout, Empty, Loaded } from "../ui/states.js";
@@ -138,7 +138,7 @@ function RecordFacts({ call, summary }: { readonly call: CallView; readonly summ
   return (
     <Facts
       of={{
-        Capability: <Link href={packageLink(call.capability.split("/")[0] ?? "")}>{call.capability}</Link>,
+        Capability: <Link href={capabilityLink(call.capability)}>{call.capability}</Link>,
         Effects: listed([call.recovery, <small key="">{recoveryMeanings[call.recovery as RecoveryClass]}</small>]),
         Caller: (
           <Link href={linkTo("/calls", { caller: call.caller })}>

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { ActBody } from "../../core/authority/act.js";
-import type { CatalogueView } from "../../core/authority/tenancy-view.js";
 import type { Maintainer } from "../../core/authority/tenancy.js";
+import type { CatalogueView } from "../../core/authority/tenancy-view.js";
 import { sign, tenancy } from "../api.js";
-import { packageLink } from "../links.js";
+import { capabilityLink } from "../links.js";
 import { useCatalogue } from "../queries.js";
 import { Act } from "../ui/act.js";
 import { CapabilityOptions, Field } from "../ui/form.js";
@@ -61,7 +61,7 @@ function Actions({ entries, backings }: CatalogueView): ReactNode {
     ...entry,
     backing: backings.find(({ actionId }) => actionId === entry.actionId),
   }));
-  const linked = (name: string): ReactNode => <Link href={packageLink(name.split("/")[0] ?? "")}>{name}</Link>;
+  const linked = (name: string): ReactNode => <Link href={capabilityLink(name)}>{name}</Link>;
   return (
     <Card title="Actions">
       <Table

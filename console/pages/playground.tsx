@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
-import type { CallResult, Description } from "../../sdk/client/index.js";
 import type { RecoveryClass } from "../../core/package/effects.js";
+import type { CallResult, Description } from "../../sdk/client/index.js";
 import { cli } from "../api.js";
 import { linkTo, setParameters, useParameters } from "../links.js";
 import { Ask, useAct } from "../ui/act.js";

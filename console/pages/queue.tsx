@@ -7,8 +7,8 @@ import { Card, Page } from "../ui/layout.js";
 import { Empty, Loaded } from "../ui/states.js";
 import { Table } from "../ui/table.js";
 import { Badge, Name, Relative } from "../ui/values.js";
-import { CallActs } from "./call-acts.js";
 import { keptInputOf } from "./call.js";
+import { CallActs } from "./call-acts.js";
 import { CallLink, CallPager, callsPerPage } from "./calls.js";
 
 export function QueuePage(): ReactNode {

@@ -19,7 +19,7 @@ const statesByTone = {
   busy: ["started", "compensated"],
 };
 
-export const toneOf = (state: string): Tone =>
+const toneOf = (state: string): Tone =>
   (Object.entries(statesByTone).find(([, states]) => states.includes(state))?.[0] as Tone | undefined) ?? "plain";
 
 export const Badge = ({

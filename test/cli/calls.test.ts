@@ -58,6 +58,11 @@ describe("the operator's queue at the command line", function () {
     );
   });
 
+  it("says how to find out, as the same caller", async () => {
+    const { stdout } = await home.exits(5, "status 3 --as operator");
+    assert.match(stdout, /To find out: onceward status 3 --as operator --wait/);
+  });
+
   it("compensates one call, and resolves the rest by filter only when told to", async () => {
     await until("it can no longer begin", () => home.ok("calls compensate 3 --reason cancelled --yes"));
     await home.exits(4, "status 3");

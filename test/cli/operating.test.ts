@@ -33,9 +33,9 @@ describe("an operator at the command line", function () {
   });
 
   it("is shown a caller's control characters as text", async () => {
-    const name = "\u001b[2J\u009b2J\u202e";
+    const name = "\u001b[2J\u009b2J\u202e\u200f";
     const [plain, json] = [await greet(0, "", name), await greet(0, "--json", name)];
-    for (const character of ["\u001b", "\u009b", "\u202e"])
+    for (const character of ["\u001b", "\u009b", "\u202e", "\u200f"])
       assert.ok(!(plain.output + json.output).includes(character));
     assert.equal(json.json.output.greeting, `Hello, ${name}!`);
   });
@@ -141,6 +141,12 @@ describe("an operator at the command line", function () {
     await greet(3, asAcme);
     await home.ok("operator recover --recovery-key offline.pem --yes");
     await greet(0, asAcme);
+  });
+
+  it("ends an export quietly when its reader leaves", async () => {
+    const run = home.start("audit export");
+    run.child.stdout!.destroy();
+    assert.deepEqual([(await run.ended).status, run.stderr], [0, ""]);
   });
 
   it("exports a log that verifies offline, until a line of it is changed", async () => {

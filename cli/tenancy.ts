@@ -1,8 +1,8 @@
-import type { CatalogueView, TenantsView } from "../../core/authority/tenancy-view.js";
-import { TenancyService } from "../../wire/gen/onceward/v1/tenancy_pb.js";
-import type { Stub } from "../../wire/rpc/endpoint.js";
-import type { Admin } from "../admin.js";
-import { Failure } from "../failure.js";
+import type { CatalogueView, TenantsView } from "../core/authority/tenancy-view.js";
+import { TenancyService } from "../wire/gen/onceward/v1/tenancy_pb.js";
+import type { Stub } from "../wire/rpc/endpoint.js";
+import type { Admin } from "./admin.js";
+import { Failure } from "./failure.js";
 
 export const tenancyOf = ({ connection }: Admin): Stub<typeof TenancyService> => connection.stub(TenancyService);
 
@@ -29,3 +29,11 @@ export function findAction({ entries }: CatalogueView, name: string): CatalogueV
   if (rival) throw new Failure("usage", `${name} could be ${action.actionId} or ${rival.actionId}`);
   return action;
 }
+
+/** The host's clock may be behind this one. */
+const backdatingMs = 60_000;
+
+export const periodFromNow = (lifeMs: number): { fromMs: number; untilMs: number } => ({
+  fromMs: Date.now() - backdatingMs,
+  untilMs: Date.now() + lifeMs,
+});
