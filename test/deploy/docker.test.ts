@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { readConfig } from "../../platform/config.js";
 import { packagePath } from "../../platform/package-path.js";
-import { Home } from "../cli/home.js";
+import { Home } from "../support/home.js";
 import { lastingPort } from "../support/node-process.js";
 import { createDatabaseUrl, findPostgres } from "../support/postgres.js";
 import { findProgram } from "../support/programs.js";
