@@ -1,3 +1,5 @@
+import { setMaxListeners } from "node:events";
+
 const heldLengthMax = 128 * 1024 * 1024;
 
 /** Counts the requests that a replica is working on, so that it can refuse more at once and stop cleanly. */
@@ -11,6 +13,8 @@ export class Workload {
 
   constructor(requestsMax: number) {
     this.#requestsMax = requestsMax;
+    // Every open stream listens.
+    setMaxListeners(0, this.#draining.signal);
   }
 
   get draining(): AbortSignal {

@@ -4,6 +4,7 @@ import type { SecretSource } from "../../core/base/http-secrets.js";
 import { toPem } from "../../core/identity/signature.js";
 import { capabilityFiles } from "../../platform/capability-files.js";
 import { createJournalWriter } from "../../platform/journal-writer.js";
+import { holdLease } from "../../platform/lease.js";
 import { providerDialler } from "../../platform/providers/dial.js";
 import { VerificationCache } from "../../platform/redis/verification-cache.js";
 import { repeat } from "../../platform/repeat.js";
@@ -80,7 +81,6 @@ export async function startAdmission(context: ServiceContext, secrets: SecretSou
       waking.wake();
     },
   };
-  setMaxListeners(0, replica.workload.draining);
 
   const waking = repeat("waking the reconciler", 60_000, log, async () => {
     if (!wantsReconciler || !context.reaches("reconciler")) return;
@@ -91,24 +91,20 @@ export async function startAdmission(context: ServiceContext, secrets: SecretSou
     const refusals = replica.refuser.takeUnreported();
     if (refusals.length > 0) await journal.recordRefusals({ refusals });
   });
-  const leasing = repeat("renewing the lease", config.leaseMs / 4, log, async () => {
-    await journal.renewLease({ owner, leaseMs: config.leaseMs }, { timeoutMs: config.leaseMs });
-  });
-  await leasing.succeeded;
+  const lease = await holdLease(journal, owner, config.leaseMs, log);
 
   return {
     endpoints: [rpcDoor(replica), brokerage(replica)],
     documents: documentDoor(replica),
-    whyUnready: () => (leasing.isFailing() ? "the journal does not answer" : undefined),
+    whyUnready: lease.whyUnready,
     drain: () => replica.workload.drain(config.drainMs),
     async close() {
       stopping.abort();
       inProcessWork.abort();
       replica.providers.close();
       replica.base.close();
-      await Promise.all([flows.close(), waking.stop(), reporting.stop(), leasing.stop()]);
-      // Anything left unfinished need not wait for the lease to run out, which it does anyway if this fails.
-      await journal.renewLease({ owner, leaseMs: 0 }, { timeoutMs: 1000 }).catch(() => undefined);
+      await Promise.all([flows.close(), waking.stop(), reporting.stop()]);
+      await lease.release();
     },
   };
 }

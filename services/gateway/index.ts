@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { setMaxListeners } from "node:events";
-import { repeat } from "../../platform/repeat.js";
+import { holdLease } from "../../platform/lease.js";
 import type { RunningService, ServiceContext } from "../../platform/service.js";
 import { Workload } from "../../platform/workload.js";
 import { BrokerageService } from "../../wire/gen/onceward/v1/brokerage_pb.js";
@@ -34,24 +33,19 @@ export async function startGateway(context: ServiceContext): Promise<RunningServ
     countAnswer: context.meter && answerCounter(context.meter),
     tracer: context.tracer,
   };
-  setMaxListeners(0, gateway.workload.draining);
 
   // Its reservations hold for as long as its lease does.
-  const leasing = repeat("renewing the lease", config.leaseMs / 4, log, async () => {
-    await journal.renewLease({ owner, leaseMs: config.leaseMs }, { timeoutMs: config.leaseMs });
-  });
-  await leasing.succeeded;
+  const lease = await holdLease(journal, owner, config.leaseMs, log);
 
   return {
     endpoints: [rpcDoor(gateway)],
     routes: new Map([["/mcp", mcpDoor(agentBroker(gateway), log)]]),
-    whyUnready: () => (leasing.isFailing() ? "the journal does not answer" : undefined),
+    whyUnready: lease.whyUnready,
     drain: () => gateway.workload.drain(config.drainMs),
     async close() {
       stopping.abort();
       gateway.brokerage.close();
-      await leasing.stop();
-      await journal.renewLease({ owner, leaseMs: 0 }, { timeoutMs: 1000 }).catch(() => undefined);
+      await lease.release();
     },
   };
 }
