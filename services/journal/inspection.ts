@@ -50,15 +50,15 @@ export async function recordRefusals(database: Database, refusals: readonly Refu
 }
 
 export function createInspection(database: Database, limits: JournalLimits): Endpoint<typeof InspectionService> {
-  const readers = ["lifecycle", "reconciler"] as const;
+  const lifecycle = ["lifecycle"] as const;
   return {
     service: InspectionService,
     access: {
-      listCalls: readers,
-      getTimeline: readers,
-      getHealth: readers,
-      listRefusals: readers,
-      getActivity: readers,
+      listCalls: lifecycle,
+      getTimeline: ["lifecycle", "reconciler"],
+      getHealth: lifecycle,
+      listRefusals: lifecycle,
+      getActivity: lifecycle,
     },
     handlers: {
       async listCalls(filter) {

@@ -110,7 +110,7 @@ export async function startReconciler(context: ServiceContext): Promise<RunningS
 
   const endpoint: Endpoint<typeof ReconcilerService> = {
     service: ReconcilerService,
-    access: { wake: ["admission", "lifecycle", "gateway"] },
+    access: { wake: ["admission"] },
     handlers: {
       wake() {
         attempting.wake();
