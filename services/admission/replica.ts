@@ -1,23 +1,23 @@
+import type { OverlayEntry } from "../../core/authority/snapshot.js";
+import type { Flow } from "../../core/flow/document.js";
+import type { Json } from "../../core/json/value.js";
+import type { Result } from "../../core/result.js";
 import type { AuthorityWatch } from "../../platform/authority-watch.js";
 import type { LoadFiles } from "../../platform/capability-files.js";
 import type { Config } from "../../platform/config.js";
 import type { JournalWriter } from "../../platform/journal-writer.js";
 import type { Logger } from "../../platform/log.js";
 import type { TransitionFlag } from "../../platform/redis/transition-flag.js";
+import type { Workload } from "../../platform/workload.js";
 import type { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
 import type { Stub } from "../../wire/rpc/endpoint.js";
-import type { BaseCapabilities } from "./base/capabilities.js";
 import type { Tracer } from "../../wire/tracing.js";
+import type { BaseCapabilities } from "./base/capabilities.js";
 import type { CallMetrics } from "./metrics.js";
 import type { VerifyPassport } from "./passports.js";
 import type { Permits } from "./permits.js";
 import type { Providers } from "./providers.js";
 import type { Refuser } from "./refuser.js";
-import type { Workload } from "../../platform/workload.js";
-import type { OverlayEntry } from "../../core/authority/snapshot.js";
-import type { Flow } from "../../core/flow/document.js";
-import type { Json } from "../../core/json/value.js";
-import type { Result } from "../../core/result.js";
 
 /** A call whose start is durable, as a Flow or a base capability needs to know it. */
 export interface RunningCall {

@@ -9,17 +9,18 @@ import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError } from "../../wire/rpc/error.js";
 import type { Meter } from "../../platform/telemetry/metric-table.js";
 import type { Tracer } from "../../wire/tracing.js";
+import { cleanUp, type CleanupLimits } from "./clean-up.js";
 import type { JournalLimits } from "./commit-statement.js";
 import { createGroupCommit } from "./group-commit.js";
 import { createInspection, readHealth, recordRefusals } from "./inspection.js";
 import * as store from "./recovery-store.js";
-import { cleanUpRequests, createRequestStore, type EvidenceLimits } from "./request-store.js";
+import { createRequestStore } from "./request-store.js";
 import { commitObserver, reportHealth, traceCommit } from "./telemetry.js";
 import { forgetOldTallies, Witness } from "./witness.js";
 
 export interface JournalOptions {
   readonly database: Database;
-  readonly limits: JournalLimits & EvidenceLimits;
+  readonly limits: JournalLimits & CleanupLimits;
   readonly now: () => number;
   readonly witness: Witness;
   readonly meter?: Meter | undefined;
@@ -31,7 +32,6 @@ export interface Journal {
   readonly inspection: Endpoint<typeof InspectionService>;
 }
 
-const cleanupBatch = 2000;
 const witnessIntervalMs = 250;
 
 const done = async (work: Promise<void>): Promise<object> => work.then(() => ({}));
@@ -69,14 +69,7 @@ export function createJournal({ database, limits, now, witness, meter, tracer }:
       findUnresolvedActivations: async () => ({ activations: await store.findUnresolvedActivations(database) }),
       addNote: (request) => done(store.addNote(database, request, now())),
       getRecords: async ({ keys }) => ({ records: await store.getRecords(database, keys) }),
-      async cleanUp() {
-        const [pass] = await database.query<{ more: boolean }>("SELECT journal.clean_up($1, $2, $3) AS more", [
-          now(),
-          limits.resultBudgetBytes,
-          cleanupBatch,
-        ]);
-        return { more: (await cleanUpRequests(database, limits, now())) || pass?.more };
-      },
+      cleanUp: async () => ({ more: await cleanUp(database, limits, now()) }),
       recordRefusals: ({ refusals }) => done(recordRefusals(database, refusals)),
       clearDegraded: ({ capabilityIds }) => done(store.clearDegraded(database, capabilityIds)),
     },

@@ -1,54 +1,20 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import type { Config } from "../../platform/config.js";
-import type { Database, Queryable } from "../../platform/database/database.js";
+import type { Database } from "../../platform/database/database.js";
 import type { CallKey } from "../../wire/gen/onceward/v1/journal_pb.js";
 import {
   RequestStoreService,
-  type AnswerApprovalRequest,
-  type ApprovalSchema,
   type RequestRecordSchema,
   type ReservedSchema,
 } from "../../wire/gen/onceward/v1/requests_pb.js";
 import type { Endpoint } from "../../wire/rpc/endpoint.js";
-
-export type EvidenceLimits = Pick<Config, "evidenceRetentionMs" | "evidenceBudgetBytes">;
-
-type ApprovalRow = MessageInitShape<typeof ApprovalSchema>;
-
-const cleanupBatch = 2000;
-const approvalsListedMax = 1000;
-const evidencePageBytes = 1024 * 1024;
-
-const approvalColumns = `id, tenant, workload, request_id AS "requestId", action_id AS "actionId", state,
-  life_ms AS "lifeMs", expires_at_ms AS "expiresAtMs", coalesce(answered_by, '') AS "answeredBy",
-  coalesce(approver, '') AS approver`;
+import { answerApproval, approvalColumns, findApprovals } from "./approvals.js";
+import { callFunction } from "./call-function.js";
+import { appendEvidence, readEvidence } from "./evidence.js";
 
 const callersOf = (items: readonly { readonly key?: CallKey | undefined }[]): unknown[] =>
   items.map(({ key }) => key?.caller);
 const idsOf = (items: readonly { readonly key?: CallKey | undefined }[]): unknown[] =>
   items.map(({ key }) => key?.invocationId);
-
-async function callFunction<T>(database: Database, name: string, ...values: unknown[]): Promise<T> {
-  const text = `SELECT journal.${name}(${values.map((_, at) => `$${at + 1}`).join()}) AS result`;
-  const [row] = await database.query<{ result: T }>({ name: `journal.${name}`, text }, values);
-  return (row as { result: T }).result;
-}
-
-/** As an array, every quote would be escaped and unescaped. JSON text never holds the control character that parts them. */
-async function appendEvidence(database: Queryable, lines: Record<string, string>, nowMs: number): Promise<void> {
-  const text = "SELECT journal.append_evidence($1, $2, string_to_array($3, chr(30)))";
-  const values = [nowMs, Object.keys(lines), Object.values(lines).join("\x1e")];
-  await database.query({ name: "journal.append_evidence", text }, values);
-}
-
-export async function cleanUpRequests(database: Database, limits: EvidenceLimits, nowMs: number): Promise<boolean> {
-  const { evidenceRetentionMs, evidenceBudgetBytes } = limits;
-  const more = await callFunction<boolean>(database, "clean_up_requests", nowMs, cleanupBatch);
-  return (
-    (await callFunction<boolean>(database, "clean_up_evidence", nowMs, evidenceRetentionMs, evidenceBudgetBytes)) ||
-    more
-  );
-}
 
 export function createRequestStore(database: Database, now: () => number): Endpoint<typeof RequestStoreService> {
   const gateway = ["gateway"] as const;
@@ -118,47 +84,4 @@ async function readRequests(database: Database, keys: readonly CallKey[], nowMs:
     [keys.map(({ caller }) => caller), keys.map(({ invocationId }) => invocationId), nowMs],
   );
   return rows.map(({ record }) => record);
-}
-
-async function readEvidence(database: Database, after: number): Promise<{ lines: string; cursor: number }> {
-  const rows = await database.query<{ ordinal: number; lines: string }>(
-    `SELECT ordinal, lines FROM (
-       SELECT ordinal, lines, sum(octet_length(lines)) OVER (ORDER BY ordinal) - octet_length(lines) AS before
-       FROM journal.evidence WHERE ordinal > $1 ORDER BY ordinal LIMIT 1000) page
-     WHERE before < ${evidencePageBytes} ORDER BY ordinal`,
-    [after],
-  );
-  return { lines: rows.map(({ lines }) => lines).join(""), cursor: rows.at(-1)?.ordinal ?? after };
-}
-
-const findApprovals = (database: Database, name: string, nowMs: number): Promise<ApprovalRow[]> =>
-  database.query<ApprovalRow>(
-    `SELECT ${approvalColumns}, CASE WHEN count(*) OVER () = 1 THEN arguments ELSE '' END AS arguments
-     FROM journal.approvals WHERE expires_at_ms > $2 AND (starts_with(id, $1) OR request_id IN ($1, 'request:' || $1))
-     ORDER BY opened_at_ms, id LIMIT ${approvalsListedMax}`,
-    [name, nowMs],
-  );
-
-/** A refusal is final, and can also take back an approval that has not been spent. */
-function answerApproval(
-  database: Database,
-  { id, approve, answeredBy, approver, position }: AnswerApprovalRequest,
-  nowMs: number,
-): Promise<boolean> {
-  return database.transaction(async (transaction) => {
-    await transaction.query("SELECT journal.lock_tenants(ARRAY(SELECT caller FROM journal.approvals WHERE id = $1))", [
-      id,
-    ]);
-    const [approval] = await transaction.query<ApprovalRow>(
-      `UPDATE journal.approvals SET state = $2, answered_by = $3, expires_at_ms = $4::bigint + life_ms,
-         approver = $5, approver_position = $6
-       WHERE id = $1 AND expires_at_ms > $4 AND state <> 'refused' RETURNING ${approvalColumns}`,
-      [id, approve ? "approved" : "refused", answeredBy, nowMs, approver, position],
-    );
-    if (!approval) return false;
-    const { tenant, workload, requestId } = approval;
-    const entry = JSON.stringify({ atMs: nowMs, tenant, workload, requestId, approval });
-    await appendEvidence(transaction, { [String(tenant)]: `${entry}\n` }, nowMs);
-    return true;
-  });
 }

@@ -1,6 +1,5 @@
 import type { Genesis } from "../../core/authority/act.js";
 import { readAct } from "../../core/authority/read-act.js";
-import type { SignedPackageDocument } from "../../core/documents/types.js";
 import { serviceNames } from "../../core/identity/service.js";
 import { canonicalText } from "../../core/json/canonical.js";
 import { contractOf } from "../../core/package/members.js";
@@ -18,7 +17,7 @@ import { CallActs, type PrepareSequel } from "./call-acts.js";
 import { readLog } from "./history.js";
 import { guardedInspection } from "./inspection.js";
 import { authorityReadings } from "./metrics.js";
-import { readBundle, readEntries } from "./store.js";
+import { readEntries, readMembers } from "./store.js";
 import { submit } from "./submit.js";
 import { tenancyEndpoint } from "./tenancy.js";
 import { viewHandlers } from "./views.js";
@@ -68,7 +67,7 @@ export async function createLifecycle(options: LifecycleOptions): Promise<Lifecy
         return applied.ok ? applied.value : { rejection: applied.error };
       },
       readLog: ({ after, hash, era }) => readLog(options, { after: positionOf(after), hash, era: positionOf(era) }),
-      getPackage: (request) => capabilityFiles(authority, database, request),
+      getPackage: (request) => readCapabilityFiles(authority, database, request),
       async exportLog({ after }, caller) {
         const { position: head } = await authority.viewedBy(caller);
         return { head, entries: await readEntries(database, positionOf(after)) };
@@ -112,13 +111,12 @@ function positionOf(after: number): number {
   throw new RpcError("invalid-argument", "a position is a whole number, from 0");
 }
 
-async function capabilityFiles(authority: AuthorityLog, database: Database, request: GetPackageRequest) {
+async function readCapabilityFiles(authority: AuthorityLog, database: Database, request: GetPackageRequest) {
   const { packageDigest, capabilityId } = request;
   const { revisions } = await authority.current();
   const capability = revisions.get(packageDigest)?.summary.capabilities.find(({ id }) => id === capabilityId);
-  const bundle = capability && (await readBundle(database, packageDigest));
-  if (!capability || !bundle) throw new RpcError("not-found", "no imported package has that digest and capability");
-  const files = (JSON.parse(bundle) as SignedPackageDocument).members;
+  if (!capability) throw new RpcError("not-found", "no imported package has that digest and capability");
+  const files = await readMembers(database, packageDigest);
   const { contract, members } = contractOf(files, capability);
   const flow = capability.flow && canonicalText(files[capability.flow.path]);
   return { contract: canonicalText(contract), members: canonicalText(members), flow };

@@ -2,7 +2,9 @@ import type { SignedAct } from "../../core/authority/act.js";
 import type { Decision } from "../../core/authority/decide.js";
 import { chainHash } from "../../core/authority/entry.js";
 import type { Snapshot } from "../../core/authority/snapshot.js";
+import type { SignedPackageDocument } from "../../core/documents/types.js";
 import { canonicalText, digestOfText, type Digest } from "../../core/json/canonical.js";
+import type { Members } from "../../core/package/members.js";
 import type { VerifiedPackage } from "../../core/package/verify.js";
 import type { LogPage } from "../../platform/authority-watch.js";
 import type { Queryable } from "../../platform/database/database.js";
@@ -82,8 +84,10 @@ export async function appendEntry(
   return row?.appended ? position : undefined;
 }
 
-export async function readBundle(database: Queryable, digest: string): Promise<string | undefined> {
+/** The files of a package that the log has imported. */
+export async function readMembers(database: Queryable, digest: string): Promise<Members> {
   const text = "SELECT bundle FROM authority.packages WHERE digest = $1";
   const [row] = await database.query<{ bundle: string }>(text, [digest]);
-  return row?.bundle;
+  if (!row) throw new Error(`the database lacks the files of the imported package ${digest}`);
+  return (JSON.parse(row.bundle) as SignedPackageDocument).members;
 }

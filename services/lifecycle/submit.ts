@@ -10,6 +10,7 @@ import type { CallEffect, PrepareSequel } from "./call-acts.js";
 const actBytesMax = 2 * 1024 * 1024;
 /** Enough to carry a recovery. Reading more for a stranger would be work that nobody asked for. */
 const strangersActBytesMax = 16 * 1024;
+const mayHaveSigned = new Set<string | undefined>(["node", "operator", "recovery", "staff", "maintainer"]);
 
 export async function submit(
   authority: AuthorityLog,
@@ -40,5 +41,3 @@ export async function submit(
   if (!applied.ok) return applied;
   return ok({ ...applied.value, calls: sequel?.ok ? await sequel.value(applied.value.position) : [] });
 }
-
-const mayHaveSigned = new Set<string | undefined>(["node", "operator", "recovery", "staff", "maintainer"]);

@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import {
   createMcpHandler,
   isLegacyRequest,
@@ -12,6 +11,7 @@ import {
 } from "@modelcontextprotocol/server";
 import type { JsonObject } from "../../../core/json/value.js";
 import { statusToolName } from "../../../core/mcp/names.js";
+import { version } from "../../../platform/version.js";
 import type { Agent } from "../broker-api.js";
 import type { AgentTools } from "./tools.js";
 
@@ -24,8 +24,6 @@ export interface Exchange {
   /** Set when the answer tells of a call that may have started. */
   tellsOfCall?: boolean;
 }
-
-const { version } = createRequire(import.meta.url)("onceward/package.json") as { version: string };
 
 const options: ServerOptions = {
   capabilities: { tools: {} },

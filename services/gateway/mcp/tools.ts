@@ -8,6 +8,7 @@ import { readArguments, readStatusArguments, statusListing, toolOf, type Tool } 
 import type { Agent, AgentBroker, CallAnswer, OfferedAction } from "../broker-api.js";
 
 const namesKeptMax = 1024;
+const unready = "the gateway cannot check your permissions just now, so make the same call again in a moment";
 
 /** The broker's actions as tools. */
 export class AgentTools {
@@ -62,8 +63,6 @@ export class AgentTools {
     return tool;
   }
 }
-
-const unready = "the gateway cannot check your permissions just now, so make the same call again in a moment";
 
 function findingOf(answer: CallAnswer): Finding {
   switch (answer.kind) {
