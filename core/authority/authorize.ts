@@ -4,7 +4,7 @@ import { reaches, type CallerClass } from "../invocation/reach.js";
 import type { Refusal } from "../invocation/refusals.js";
 import type { Json } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
-import { componentCallerKey, identify, type Caller, type ComponentCaller } from "./callers.js";
+import { componentCallerKey, identify, peerCallerKey, type Caller, type ComponentCaller } from "./callers.js";
 import { neverMs, type CallerKey, type Denial, type Grant, type Requester, type Target } from "./grant.js";
 import { hidesEffects } from "./graph.js";
 import type { VerifiedPassport } from "./passport.js";
@@ -123,7 +123,7 @@ function byPassport(
   if (record?.digest !== passport.digest) return deny("grant-invalid", "this host never recorded the passport");
   const state = passportState(snapshot, record, nowMs);
   if (state !== "live") return fail(lapses[state]);
-  return ok({ caller: `node node:${key}`, validUntilMs: record.expiresAtMs });
+  return ok({ caller: peerCallerKey(key), validUntilMs: record.expiresAtMs });
 }
 
 function byActivation(snapshot: Snapshot, caller: ComponentCaller, entry: OverlayEntry): Consent {

@@ -64,6 +64,8 @@ export function isFormerCaller(snapshot: Snapshot, requester: Requester, capabil
   );
 }
 
+export const peerCallerKey = (key: DidKey): CallerKey => `node node:${key}`;
+
 const callerRefCharsMax = 256;
 
 /** Made of names, not of the component's key, so that a retry after an upgrade or a new key finds its record. */

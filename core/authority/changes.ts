@@ -1,5 +1,7 @@
 import type { DidKey } from "../identity/did-key.js";
 import type { PackageSummary } from "../package/summary.js";
+import { peerCallerKey } from "./callers.js";
+import type { CallerKey } from "./grant.js";
 import type { Reopening } from "./history.js";
 import type {
   Activation,
@@ -85,4 +87,10 @@ export function takesAuthority(before: Snapshot, change: Change): boolean {
       return withdrawal !== undefined || expiresAtMs < (before.uses.get(ref)?.expiresAtMs ?? 0);
     }
   }
+}
+
+/** The one caller whose decisions the changes can overturn. A passport is read only for its holder. */
+export function onlyCallerLosing(before: Snapshot, [change, ...more]: readonly Change[]): CallerKey | undefined {
+  const passport = change?.kind === "passport-revoked" ? before.passports.get(change.id) : undefined;
+  return passport && more.length === 0 ? peerCallerKey(passport.holder) : undefined;
 }

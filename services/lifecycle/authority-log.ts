@@ -1,4 +1,5 @@
 import { retiredUses } from "../../core/authority/acts/uses.js";
+import { onlyCallerLosing } from "../../core/authority/changes.js";
 import { decideAct } from "../../core/authority/decide.js";
 import type { AuthenticAct } from "../../core/authority/read-act.js";
 import type { Snapshot } from "../../core/authority/snapshot.js";
@@ -92,6 +93,7 @@ export class AuthorityLog {
       const { position: decidedAt, hash, era } = snapshot;
       const recordedAtMs = now();
       const decision = decideAct(snapshot, act, { package: imported?.summary, mayForget }, recordedAtMs);
+      const onlyCaller = decision.ok ? onlyCallerLosing(snapshot, decision.value.changes) : undefined;
       const unfit = recoveryFault(act.body, era, config);
 
       const earlier = await findAct(database, act);
@@ -103,7 +105,7 @@ export class AuthorityLog {
       if (!decision.ok) return decision;
       if (unfit) return fail(unfit);
 
-      const draft = { ...decision.value, act, recordedAtMs, package: imported };
+      const draft = { ...decision.value, act, recordedAtMs, onlyCaller, package: imported };
       const position = await this.#commit({ position: decidedAt, hash, era }, draft);
       if (position !== undefined) return ok({ position, repeated: false });
     }
@@ -112,7 +114,8 @@ export class AuthorityLog {
 
   async #commit(decidedOn: Pick<Snapshot, "position" | "hash" | "era">, draft: Draft): Promise<number | undefined> {
     const { database, transitions, log } = this.#options;
-    if (draft.fences) transitions.raise();
+    const turnsAllBack = draft.fences && !draft.onlyCaller;
+    if (turnsAllBack) transitions.raise();
     try {
       const position = await appendEntry(database, decidedOn, draft);
       if (position === undefined) return undefined;
@@ -120,7 +123,7 @@ export class AuthorityLog {
       log.info({ position, kind: draft.act.body.kind, signer: draft.act.signer }, "act applied");
       return position;
     } finally {
-      if (draft.fences) transitions.lower();
+      if (turnsAllBack) transitions.lower();
     }
   }
 }

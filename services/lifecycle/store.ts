@@ -1,6 +1,7 @@
 import type { SignedAct } from "../../core/authority/act.js";
 import type { Decision } from "../../core/authority/decide.js";
 import { chainHash } from "../../core/authority/entry.js";
+import type { CallerKey } from "../../core/authority/grant.js";
 import type { Snapshot } from "../../core/authority/snapshot.js";
 import type { SignedPackageDocument } from "../../core/documents/types.js";
 import { canonicalText, digestOfText, type Digest } from "../../core/json/canonical.js";
@@ -55,12 +56,13 @@ export async function rewriteHead(database: Queryable): Promise<void> {
 
 const append = {
   name: "authority-append",
-  text: "SELECT authority.append(ROW($1, $2, $3, $4, $5, $6, $7, $8, $9)::authority.log, $10, $11, $12, $13, $14) AS appended",
+  text: "SELECT authority.append(ROW($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)::authority.log, $11, $12, $13, $14, $15) AS appended",
 };
 
 export interface Draft extends Decision {
   readonly act: SignedAct;
   readonly recordedAtMs: number;
+  readonly onlyCaller: CallerKey | undefined;
   readonly package: VerifiedPackage | undefined;
 }
 
@@ -68,7 +70,7 @@ export interface Draft extends Decision {
 export async function appendEntry(
   database: Queryable,
   decidedOn: Pick<Snapshot, "position" | "hash" | "era">,
-  { act, changes, fences, recordedAtMs, package: imported }: Draft,
+  { act, changes, fences, onlyCaller, recordedAtMs, package: imported }: Draft,
 ): Promise<number | undefined> {
   const position = decidedOn.position + 1;
   const previousHash = decidedOn.hash;
@@ -79,7 +81,7 @@ export async function appendEntry(
   const entry = [position, hash, recordedAtMs, fences, act.signer, act.id, actDigest, actText, changesText];
   const bundle = [imported?.summary.digest ?? null, imported?.text ?? null];
   const floorMs = changes.find((change) => change.kind === "reopened")?.floorMs ?? null;
-  const values = [...entry, previousHash, decidedOn.era, floorMs, ...bundle];
+  const values = [...entry, onlyCaller ?? null, previousHash, decidedOn.era, floorMs, ...bundle];
   const [row] = await database.query<{ appended: boolean }>(append, values);
   return row?.appended ? position : undefined;
 }

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { callableBy, useCandidates } from "../../core/authority/authorize.js";
+import { onlyCallerLosing } from "../../core/authority/changes.js";
 import { readPassport, verifyPassportSignature } from "../../core/authority/passport.js";
 import { dayMs } from "../../core/authority/snapshot.js";
 import { generateKeyPair, signDocument } from "../../core/identity/signature.js";
@@ -56,6 +57,14 @@ describe("passports", () => {
     const padded = { ...passport, signature: { ...passport.signature, value: `${passport.signature.value}==` } };
     assert.equal(host.verdict(key, refund, { passport: padded }), "grant-invalid");
     assertRejected(host.act({ kind: "issue-passports", passports: [{ passport }] }), /issued already/);
+  });
+
+  it("cost their holder alone when revoked, unless the act does more", () => {
+    const { host, refund, key } = activeHost();
+    const revoked = { kind: "passport-revoked", id: host.issue(key, refund).passport_id } as const;
+    assert.equal(onlyCallerLosing(host.snapshot, [revoked]), `node node:${key}`);
+    assert.equal(onlyCallerLosing(host.snapshot, [revoked, { kind: "safe-mode", on: true }]), undefined);
+    assert.equal(onlyCallerLosing(host.snapshot, [{ kind: "safe-mode", on: true }]), undefined);
   });
 
   it("are issued only by the operator, to another node, for peer scope", () => {

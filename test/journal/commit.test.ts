@@ -55,6 +55,30 @@ describe("a batch in the journal", () => {
     );
   });
 
+  it("lets a decision pass the fence only where each entry since concerns another caller", async () => {
+    const { replica, basis, claim } = journal;
+    const writer = replica();
+    let ids = 0;
+    const decided = (...callers: string[]) =>
+      Promise.all(callers.map((caller) => writer.claim(basis({ caller }), claim(`id-${ids++}`))));
+    const append = (fences: boolean, onlyCaller: string | null) =>
+      database.query(
+        `WITH head AS (
+           UPDATE authority.head SET position = position + 1, fence = CASE WHEN $1 THEN position + 1 ELSE fence END
+           RETURNING position)
+         INSERT INTO authority.log SELECT position, '', 0, $1, '', position::text, '', '', '[]', $2 FROM head`,
+        [fences, onlyCaller],
+      );
+
+    await append(true, "node a");
+    await append(false, null);
+    await append(true, "node b");
+    assert.deepEqual(await decided("node a", "node b", "node c"), ["behind", "behind", "written"]);
+    await append(true, null);
+    await append(true, "node a");
+    assert.deepEqual(await decided("node c"), ["behind"]);
+  });
+
   it("knows a sender's own start before the gate, and only while it is started", async () => {
     const { replica, basis, claim } = journal;
     const [writer, on, start] = [replica(), basis(), claim("a")];

@@ -28,6 +28,8 @@ SET enable_mergejoin = off SET enable_bitmapscan = off SET jit = off
 AS $$
 DECLARE
   capabilities_max CONSTANT integer := 65536;
+  -- How far behind the fence a decision may be, if none of the entries between concerns its caller.
+  entries_passed_max CONSTANT integer := 64;
   -- A row's fixed columns and its entries in the indexes.
   record_overhead_bytes CONSTANT integer := 480;
   -- The embedded database's driver cannot send an array of a type that is newer than its connection.
@@ -61,10 +63,15 @@ BEGIN
     -- A later statement than the lock, so that it sees the change that it may have waited for.
     SELECT h.era, h.floor_ms, h.batches, h.is_whole, (
       SELECT array_agg(
-        h.is_whole AND b.position >= h.fence AND b.valid_until_ms > now_ms
+        h.is_whole AND b.valid_until_ms > now_ms
+          AND (b.position >= h.fence OR h.fence - b.position = (
+            SELECT count(*) FROM authority.log l
+            WHERE l.position > b.position AND l.position <= least(h.fence, b.position + entries_passed_max)
+              AND (NOT l.fences OR l.only_caller <> b.caller)))
           AND b.hash IS NOT DISTINCT FROM (SELECT l.hash FROM authority.log l WHERE l.position = b.position)
         ORDER BY b.n)
-      FROM unnest(b_position, b_hash, b_valid_until_ms) WITH ORDINALITY b(position, hash, valid_until_ms, n))
+      FROM unnest(b_position, b_hash, b_valid_until_ms, b_caller)
+        WITH ORDINALITY b(position, hash, valid_until_ms, caller, n))
     INTO host_era, host_floor_ms, batches_written, is_whole, b_current
     FROM (
       SELECT g.era, g.floor_ms, g.fence, coalesce(t.batches, 0) AS batches,

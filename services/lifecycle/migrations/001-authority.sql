@@ -9,10 +9,13 @@ CREATE TABLE authority.log (
   act_digest text NOT NULL,
   act text NOT NULL,
   changes text NOT NULL,
+  -- The one caller that it takes authority from, if it is known to leave all others as they were.
+  only_caller text,
   UNIQUE (signer, act_id)
 );
 
--- The fence is the last position that could take authority away. The journal starts nothing decided before it.
+-- The fence is the last position that could take authority away. The journal starts nothing decided before it, unless
+-- each entry since is known to have left that caller's authority as it was.
 CREATE TABLE authority.head (
   position bigint NOT NULL,
   fence bigint NOT NULL CHECK (fence <= position),
