@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Option } from "commander";
 import type { DidKey } from "../core/identity/did-key.js";
 import { serviceNames, type ServiceName } from "../core/identity/service.js";
@@ -44,6 +45,8 @@ export async function startServices(
   const { host } = readService(services[0]);
   const identities = Object.fromEntries(services.map((service) => [service, readService(service).identity]));
   const genesis = services.includes("lifecycle") ? readGenesis() : undefined;
+  // On a large machine V8 lets the heap grow to four times what is live before it collects. This makes it twice.
+  setFlagsFromString("--heap-growing-percent=100");
   // Loaded here, so that help and bad usage do not wait for it.
   const { startHost } = await import("./host/start-host.js");
   const log = createLogger(config.logLevel);
