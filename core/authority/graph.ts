@@ -60,7 +60,7 @@ export function checkModuleReport(
 }
 
 /** The package that an identifier is anchored to. */
-export function ownerOf(capabilityId: string): PackageKey | undefined {
+function ownerOf(capabilityId: string): PackageKey | undefined {
   const id = parseCapabilityId(capabilityId);
   if (!id.ok || id.value.kind !== "package") return undefined;
   return packageKeyOf({ signer: id.value.authority, name: id.value.packageName });

@@ -4,7 +4,7 @@ import type { Snapshot } from "./snapshot.js";
 // A database that was restored, or promoted from behind, has lost starts and revocations, and cannot say which.
 
 /** How a host can find that out. */
-export const closures = {
+const closures = {
   restored: "its database was restored from a backup",
   "new-timeline": "its database failed over or was restored, and no setting declares failover synchronous",
   "log-behind": "its authority log lacks an entry that a replica has read",

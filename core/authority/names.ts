@@ -6,7 +6,7 @@ import type { InstalledPackage, Snapshot } from "./snapshot.js";
 const choicesShownMax = 8;
 
 /** Picks the one item that answers to `name`. Each item's spellings run from the shortest to one that is unique. */
-export function resolveName<T>(
+function resolveName<T>(
   noun: string,
   name: string,
   items: Iterable<T>,
@@ -56,7 +56,7 @@ export const resolveCapability = <T extends Provided>(
   });
 
 /** What each package provides, or last provided, or would provide: so that a refusal can name the real cause. */
-export function* knownCapabilities(snapshot: Snapshot): Generator<Provided> {
+function* knownCapabilities(snapshot: Snapshot): Generator<Provided> {
   for (const { latest, revisions } of snapshot.packages.values()) {
     const summary = latest?.package ?? snapshot.revisions.get(revisions.at(-1) ?? "")?.summary;
     if (summary) yield* summary.capabilities.map((capability) => ({ capability, activation: { package: summary } }));

@@ -36,7 +36,7 @@ export interface PassportTerms {
   readonly expiresAtMs: number;
 }
 
-export const passportCharsMax = 8192;
+const passportCharsMax = 8192;
 
 export const signPassport = (operator: KeyPair, terms: PassportTerms, nowMs: number): PassportDocument =>
   signDocument(operator, "", {

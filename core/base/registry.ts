@@ -2,10 +2,8 @@ import registry from "../../schemas/base-capabilities.json" with { type: "json" 
 import { parseCapabilityId } from "../identity/capability-id.js";
 import { fail, ok, type Result } from "../result.js";
 
-export type BaseCapability = keyof typeof registry;
-
-/** Every kind of host authority that a package can be granted, with what it allows. */
-export const baseCapabilities: Readonly<Record<BaseCapability, string>> = registry;
+/** Every kind of host authority that a package can be granted. */
+type BaseCapability = keyof typeof registry;
 
 export function parseBaseCapability(text: string): Result<BaseCapability> {
   const id = parseCapabilityId(text);

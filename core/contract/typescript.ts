@@ -1,3 +1,4 @@
+import { valueAt } from "../json/pointer.js";
 import { isJsonObject, type Json, type JsonObject } from "../json/value.js";
 
 /** Finds the type's name for a `$ref`. */
@@ -15,18 +16,11 @@ export function declareTypes(name: string, schema: Json): string[] {
   const declarations: string[] = [];
   // Declaring a part can name more parts, and the loop goes on to them.
   for (const [reference, typeName] of names) {
-    const part = partAt(schema, reference);
+    const part = valueAt(schema, decodeURIComponent(reference.slice(1)));
     declarations.push(`${commentOf(part, "")}export type ${typeName} = ${typeOf(part, nameOf, "")};`);
   }
   return declarations;
 }
-
-const partAt = (schema: Json, reference: string): Json | undefined =>
-  decodeURIComponent(reference)
-    .split("/")
-    .slice(1)
-    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"))
-    .reduce<Json | undefined>((part, step) => (part as JsonObject | undefined)?.[step], schema);
 
 export const memberName = (name: string): string => (/^[A-Za-z_]\w*$/.test(name) ? name : JSON.stringify(name));
 

@@ -7,18 +7,11 @@ const checkerOf = <T>(name: string): Checker<T> => lazyChecker({ $ref: `${name}.
 
 const checkers: { readonly [Kind in DocumentKind]: Checker<DocumentOf<Kind>> } = {
   contract: checkerOf("package-capability-contract.v1"),
-  declaration: checkerOf("package-capability-declaration.v1"),
   "component-contract": checkerOf("middleware-component-contract.v1"),
   invoke: checkerOf("package-capability-invoke.v1"),
-  "invoke-result": checkerOf("package-capability-invoke-result.v1"),
-  diagnostic: checkerOf("package-capability-diagnostic.v1"),
   "status-request": checkerOf("package-capability-status.request.v1"),
-  "status-response": checkerOf("package-capability-status.response.v1"),
   "peer-status": checkerOf("package-capability-status.v1"),
-  "peer-status-result": checkerOf("package-capability-status-result.v1"),
-  invocation: checkerOf("package-capability-invocation.v1"),
   evidence: checkerOf("package-capability-reconciliation-evidence.v1"),
-  tombstone: checkerOf("package-capability-tombstone.v1"),
   passport: checkerOf("capability-passport.v1"),
   manifest: checkerOf("onceward-manifest.v1"),
   "signed-package": checkerOf("onceward-package.v1"),

@@ -1,11 +1,9 @@
 import type { ContractDocument, PinnedMember } from "../contract/document.js";
 import type { Scope } from "../identity/capability-id.js";
 import type { Signed } from "../identity/signature.js";
-import type { State, UnknownCause } from "../invocation/outcome.js";
-import type { Refusal, RemoteRefusal } from "../invocation/refusals.js";
 import type { Digest } from "../json/canonical.js";
 import type { Json, JsonObject } from "../json/value.js";
-import type { Effect, RecoveryClass } from "../package/effects.js";
+import type { Effect } from "../package/effects.js";
 import type { DiagnosticCause, NextAction } from "./diagnostic.js";
 import type { Manifest } from "./manifest.js";
 
@@ -45,7 +43,7 @@ export type ComponentContractDocument = Readonly<{
 
 type Addressed = { "capability/id": string; "contract/digest": Digest; "invocation/id": string };
 
-export type InvokeDocument = Versioned<
+type InvokeDocument = Versioned<
   "package-capability-invoke.v1",
   Addressed & { "issued-at": string; deadline: string; input: Json; "use-binding/ref"?: string; passport?: JsonObject }
 >;
@@ -55,65 +53,14 @@ export type DiagnosticDocument = Versioned<
   { cause: DiagnosticCause; "subject/refs": readonly string[]; "next/action": NextAction }
 >;
 
-/** The state decides which of these are present. */
-type Recorded = { "result/status"?: "retained" | "unavailable"; "output/digest"?: Digest; cause?: UnknownCause };
-
-export type RefusalCode = `package-capability/${Refusal}` | RemoteRefusal;
-
-export type InvokeResultDocument = Versioned<
-  "package-capability-invoke-result.v1",
-  { "invocation/id": string } & (
-    | { outcome: "refused"; "refusal/code": RefusalCode; retryable: boolean; diagnostic?: DiagnosticDocument }
-    | ({ outcome: State; "request/digest": Digest; output?: Json } & Recorded)
-  )
->;
-
-export type StatusRequestDocument = Versioned<
+type StatusRequestDocument = Versioned<
   "package-capability-status.request.v1",
   Addressed & { "request/digest": Digest; "use-binding/ref"?: string }
 >;
 
-export type StatusResponseDocument = Versioned<
-  "package-capability-status.response.v1",
-  { "invocation/id": string; state: State | "not-found"; output?: Json } & Recorded
->;
-
-export type PeerStatusDocument = Versioned<
+type PeerStatusDocument = Versioned<
   "package-capability-status.v1",
   Addressed & { "request/digest": Digest; passport?: JsonObject }
->;
-
-export type PeerStatusResultDocument = Versioned<
-  "package-capability-status-result.v1",
-  { "invocation/id": string } & (
-    | { status: "refused"; "refusal/code": RemoteRefusal }
-    | ({ status: State | "not-found"; output?: Json } & Recorded)
-  )
->;
-
-export type InvocationDocument = Versioned<
-  "package-capability-invocation.v1",
-  Recorded & {
-    caller: CallerDocument;
-    "invocation/id": string;
-    "request/digest": Digest;
-    "capability/id": string;
-    "activation/generation": number;
-    "issued-at": string;
-    deadline: string;
-    "protected-until": string;
-    "recovery/context": Readonly<{
-      "package/ref": string;
-      "package/digest": string;
-      provider: Readonly<{ "component/id": string; "flow/ref"?: string; "flow/digest"?: Digest }>;
-      "contract/digest": Digest;
-      "effect/refs": readonly string[];
-      "reconciliation/operations"?: Readonly<Record<string, string>>;
-      "recovery/class": RecoveryClass;
-    }>;
-    event: State;
-    "recorded-at": string;
-  }
 >;
 
 export type EvidenceDocument = Versioned<
@@ -125,17 +72,6 @@ export type EvidenceDocument = Versioned<
     "effect/refs": readonly string[];
     state: "committed" | "abandoned" | "pending" | "not-found";
     "observed-at": string;
-  }
->;
-
-export type TombstoneDocument = Versioned<
-  "package-capability-tombstone.v1",
-  {
-    "capability/id": string;
-    "retired-at": string;
-    reason: "package-revoked";
-    "revocation/ref": string;
-    "grants/void-before": string;
   }
 >;
 
@@ -181,20 +117,14 @@ export type PackageContent = Versioned<
 
 export type SignedPackageDocument = Signed<PackageContent & { readonly digest: string }>;
 
+/** Those that a host or a client reads. */
 interface Documents {
   contract: ContractDocument;
-  declaration: DeclarationDocument;
   "component-contract": ComponentContractDocument;
   invoke: InvokeDocument;
-  "invoke-result": InvokeResultDocument;
-  diagnostic: DiagnosticDocument;
   "status-request": StatusRequestDocument;
-  "status-response": StatusResponseDocument;
   "peer-status": PeerStatusDocument;
-  "peer-status-result": PeerStatusResultDocument;
-  invocation: InvocationDocument;
   evidence: EvidenceDocument;
-  tombstone: TombstoneDocument;
   passport: PassportDocument;
   manifest: Manifest;
   "signed-package": SignedPackageDocument;

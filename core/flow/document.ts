@@ -1,11 +1,11 @@
 import { isReadMethod } from "../base/http-target.js";
 import { parseBaseCapability } from "../base/registry.js";
-import { toPointer } from "../json/pointer.js";
+import { problemAt, toPointer } from "../json/pointer.js";
 import { isJsonObject, type Json, type JsonObject, type Problem } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
 import { httpTemplateProblem } from "./http-step.js";
 
-export const flowStepsMax = 64;
+const flowStepsMax = 64;
 
 export interface CallStep {
   /** A base capability, or the short name of a package capability. */
@@ -39,8 +39,6 @@ const stepMembers = { call: ["input", "as"], let: [], fail: [] } as const;
 const stepKinds = ["call", "let", "fail"] as const;
 const reservedNames = ["input", "invocation", "now", "true", "false", "null", "in"];
 
-const problem = (message: string, ...path: string[]): Problem => ({ pointer: toPointer(path), message });
-
 const under = (pointer: string, inner: Problem | undefined): Problem | undefined =>
   inner && { pointer: pointer + inner.pointer, message: inner.message };
 
@@ -60,12 +58,12 @@ export const flowOnlyReads = (flow: Flow): boolean =>
 const callSteps = (flow: Flow): CallStep[] => flow.steps.filter((step) => "call" in step);
 
 function flowProblem(flow: Json): Problem | undefined {
-  if (!isJsonObject(flow)) return problem('a Flow is an object with "steps" and "output"');
+  if (!isJsonObject(flow)) return problemAt('a Flow is an object with "steps" and "output"');
   const stray = memberProblem(flow, flowMembers);
   if (stray) return stray;
-  if (flow.output === undefined) return problem('a Flow needs an "output"');
+  if (flow.output === undefined) return problemAt('a Flow needs an "output"');
   if (!Array.isArray(flow.steps) || flow.steps.length > flowStepsMax) {
-    return problem(`write an array of at most ${flowStepsMax} steps`, "steps");
+    return problemAt(`write an array of at most ${flowStepsMax} steps`, "steps");
   }
   const taken = new Set(reservedNames);
   for (const [index, step] of (flow.steps as Json[]).entries()) {
@@ -77,23 +75,23 @@ function flowProblem(flow: Json): Problem | undefined {
 
 function memberProblem(object: JsonObject, allowed: readonly string[]): Problem | undefined {
   const unknown = Object.keys(object).find((name) => !allowed.includes(name));
-  if (unknown !== undefined) return problem(`unknown member; expected one of ${allowed.join(", ")}`, unknown);
+  if (unknown !== undefined) return problemAt(`unknown member; expected one of ${allowed.join(", ")}`, unknown);
   const notText = ["$schema", "description", "if", "fail"].find(
     (name) => name in object && (typeof object[name] !== "string" || object[name] === ""),
   );
-  return notText === undefined ? undefined : problem("write a string that is not empty", notText);
+  return notText === undefined ? undefined : problemAt("write a string that is not empty", notText);
 }
 
 function stepProblem(step: Json, taken: Set<string>): Problem | undefined {
   const kind = isJsonObject(step) ? stepKinds.find((name) => name in step) : undefined;
-  if (!isJsonObject(step) || kind === undefined) return problem('a step is an object with "call", "let" or "fail"');
+  if (!isJsonObject(step) || kind === undefined) return problemAt('a step is an object with "call", "let" or "fail"');
   const stray = memberProblem(step, [kind, ...stepMembers[kind], "if", "description"]);
   if (stray) return stray;
   switch (kind) {
     case "call":
       return callProblem(step) ?? (step.as === undefined ? undefined : under("/as", claimName(step.as, taken)));
     case "let":
-      if (!isJsonObject(step.let)) return problem("write an object of names and their templates", "let");
+      if (!isJsonObject(step.let)) return problemAt("write an object of names and their templates", "let");
       return Object.keys(step.let)
         .map((name) => under(toPointer(["let", name]), claimName(name, taken)))
         .find((found) => found !== undefined);
@@ -104,20 +102,20 @@ function stepProblem(step: Json, taken: Set<string>): Problem | undefined {
 
 function callProblem({ call, input }: JsonObject): Problem | undefined {
   if (typeof call !== "string" || !/^[a-z0-9][a-z0-9_./-]{0,192}$/.test(call)) {
-    return problem("write the literal name of a capability: http.request, log.write, NAME or PACKAGE/NAME", "call");
+    return problemAt("write the literal name of a capability: http.request, log.write, NAME or PACKAGE/NAME", "call");
   }
   // The name of a package capability has no dot.
   const base = call.includes(".") ? parseBaseCapability(call) : undefined;
-  if (base?.ok === false) return problem(base.error, "call");
-  if (input === undefined) return problem('a call needs an "input"');
+  if (base?.ok === false) return problemAt(base.error, "call");
+  if (input === undefined) return problemAt('a call needs an "input"');
   return call === "http.request" ? under("/input", httpTemplateProblem(input)) : undefined;
 }
 
 function claimName(name: Json, taken: Set<string>): Problem | undefined {
   if (typeof name !== "string" || !/^[A-Za-z][A-Za-z0-9_]{0,63}$/.test(name)) {
-    return problem("a name is 1 to 64 letters, digits and _, led by a letter");
+    return problemAt("a name is 1 to 64 letters, digits and _, led by a letter");
   }
-  if (taken.has(name)) return problem(`the name "${name}" is taken`);
+  if (taken.has(name)) return problemAt(`the name "${name}" is taken`);
   taken.add(name);
   return undefined;
 }

@@ -3,7 +3,7 @@ import { jsonDepthMax } from "../json/scan.js";
 import { isJsonObject, type Json, type JsonObject } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
 
-export const renderedBytesMax = 4 * 1024 * 1024;
+const renderedBytesMax = 4 * 1024 * 1024;
 const errorLengthMax = 300;
 
 /**

@@ -28,7 +28,7 @@ export function generateKeyPair(): KeyPair {
     privateKeyEncoding: { type: "pkcs8", format: "pem" },
     publicKeyEncoding: { type: "spki", format: "pem" },
   });
-  return keyPairOf(createPrivateKey(pem.replace(/\r\n?/g, "\n")));
+  return keyPairOf(createPrivateKey(pem));
 }
 
 export const keyPairOf = (privateKey: KeyObject): KeyPair => ({ did: didOf(privateKey), privateKey });

@@ -1,4 +1,4 @@
-import { isLoopback } from "../address.js";
+import { plainTextFault } from "../address.js";
 import { lazyChecker } from "../documents/checker.js";
 import { describeProblem, type Json } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
@@ -75,12 +75,10 @@ export function checkUpstream(document: Json): Result<Upstream> {
   return fault ? fail(fault) : ok(checked.value);
 }
 
-function urlFault(text: string, meshTls = false): string | undefined {
+function urlFault(text: string, meshTls?: boolean): string | undefined {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !["http:", "https:"].includes(url.protocol))
     return "the server's URL must start with https:// or http://";
   if (url.username || url.password) return "the server's URL holds a password; send it in a header instead";
-  return url.protocol === "https:" || meshTls || isLoopback(url.hostname)
-    ? undefined
-    : `${url.origin} is not on loopback, so it needs https://, or a statement that a mesh provides TLS`;
+  return plainTextFault(url, meshTls);
 }

@@ -1,4 +1,4 @@
-import { contractMemberPaths, type ContractDocument } from "../contract/document.js";
+import { contractMemberPaths, type ContractDocument, type PinnedMember } from "../contract/document.js";
 import { contractLimits } from "../contract/limits.js";
 import { checkDocument } from "../documents/check.js";
 import type { DocumentKind, DocumentOf } from "../documents/types.js";
@@ -6,7 +6,7 @@ import { canonicalText, digestOf } from "../json/canonical.js";
 import type { Json } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
 import { inFile } from "./fault.js";
-import type { Capability, MemberPin } from "./summary.js";
+import type { Capability } from "./summary.js";
 
 /** The files of a package, by path. */
 export type Members = Readonly<Record<string, Json>>;
@@ -23,7 +23,7 @@ export function checkMemberSize(path: string, value: Json): Result<Json> {
   return fail(`${path}: the file has ${bytes} bytes and the limit is ${memberBytesMax}; shorten or split it`);
 }
 
-export function pinnedMember(members: Members, { path, digest }: MemberPin): Result<Json> {
+export function pinnedMember(members: Members, { path, digest }: PinnedMember): Result<Json> {
   const value = memberAt(members, path);
   if (value === undefined) return fail(`${path}: the package lacks this file`);
   return digestOf(value) === digest ? ok(value) : fail(`${path}: the file does not match its pinned digest`);
@@ -31,7 +31,7 @@ export function pinnedMember(members: Members, { path, digest }: MemberPin): Res
 
 export function pinnedDocument<Kind extends DocumentKind>(
   members: Members,
-  pin: MemberPin,
+  pin: PinnedMember,
   kind: Kind,
 ): Result<DocumentOf<Kind>> {
   const value = pinnedMember(members, pin);

@@ -1,15 +1,10 @@
+import type { PinnedMember } from "../contract/document.js";
 import type { Scope } from "../identity/capability-id.js";
 import type { DidKey } from "../identity/did-key.js";
 import type { Digest } from "../json/canonical.js";
 import type { Effect, RecoveryClass } from "./effects.js";
 
 // What a host knows of a package that it has verified. All of it is plain JSON, because the authority log stores it.
-
-/** A member of a package, pinned by the digest of its canonical text. */
-export interface MemberPin {
-  readonly path: string;
-  readonly digest: Digest;
-}
 
 export interface Budget {
   readonly timeoutMs: number;
@@ -26,10 +21,10 @@ export interface Capability {
   readonly scope: Scope;
   readonly description: string;
   /** `contract.digest` is the contract digest that grants and requests name. */
-  readonly contract: MemberPin;
+  readonly contract: PinnedMember;
   readonly componentId: string;
   /** Set when the provider is a Flow, and absent when it is a process on the provider channel. */
-  readonly flow?: MemberPin & { readonly ref: string };
+  readonly flow?: PinnedMember & { readonly ref: string };
   /** The effects that a call may have, by ref. */
   readonly effects: Readonly<Record<string, Effect>>;
   readonly recovery: RecoveryClass;

@@ -4,8 +4,8 @@ import type { PlanChoices } from "../../core/authority/plan.js";
 import { Projection } from "../../core/authority/projection.js";
 import { packageKeyOf } from "../../core/authority/snapshot.js";
 import { viewPackage } from "../../core/authority/view.js";
-import { checkDocument } from "../../core/documents/check.js";
 import { generateKeyPair } from "../../core/identity/signature.js";
+import { checkAs } from "../documents/fixtures.js";
 import { accepted, address, assertRejected, Authority, capabilityOf, sketchPackage } from "../support/authority.js";
 import { newDid } from "../support/founders.js";
 
@@ -136,7 +136,7 @@ describe("a package's life", () => {
     const { host, shop, refund, peer, service, ref, verdicts, cause } = servingHost();
     assert.equal(host.must({ kind: "revoke-package", packageDigest: shop.digest }).fences, true);
     assert.deepEqual([...verdicts(), cause()], [...absent, "package-revoked"]);
-    accepted(checkDocument("diagnostic", host.diagnostic(service, refund).document));
+    accepted(checkAs("package-capability-diagnostic.v1", host.diagnostic(service, refund).document));
     assertRejected(host.act(host.plan(shop).act), /revoked for good/);
     assertRejected(host.rollBack(shop), /revoked for good/);
     assertRejected(host.submit(host.sign({ kind: "import-package", packageDigest: shop.digest }), shop), /revoked/);

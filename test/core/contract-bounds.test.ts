@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
 import { jsonDepthMax } from "../../core/json/scan.js";
+import { mebibyte, times } from "../limits/hostile.js";
 import { compiled, refusalOf } from "../support/contracts.js";
 
-const mebibyte = 1024 * 1024;
-const times = <T>(length: number, make: (at: number) => T) => Array.from({ length }, (_, at) => make(at));
 const nested = (depth: number) => JSON.parse(`${"[".repeat(depth)}1${"]".repeat(depth)}`);
 
 /** As many items as fit in 1 MiB. */

@@ -1,15 +1,8 @@
 import assert from "node:assert/strict";
 import { isTerminal, nextState, type InvocationEvent, type State } from "../../core/invocation/outcome.js";
+import { recoveryClasses } from "../../core/package/effects.js";
 
-const classes = [
-  "read-only",
-  "ephemeral-revertible",
-  "transactional-withheld",
-  "compensatable",
-  "irreversible-external",
-] as const;
-
-/** One cell for each class, in that order. A dash leaves the call as it is, and `?` is `unknown` with its cause. */
+/** One cell for each recovery class, in order. A dash leaves the call as it is, and `?` is `unknown` with its cause. */
 const stays = "- - - - -";
 const completes = "completed completed completed completed completed";
 
@@ -41,7 +34,7 @@ const events = Object.keys(fromStarted) as InvocationEvent[];
 
 function tableFrom(state: State) {
   const row = (event: InvocationEvent) =>
-    classes
+    recoveryClasses
       .map((recovery) => nextState(state, event, recovery))
       .map((next) => (next?.state === "unknown" ? `?${next.cause}` : (next?.state ?? "-")));
   return Object.fromEntries(events.map((event) => [event, row(event).join(" ")]));

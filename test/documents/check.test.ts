@@ -2,23 +2,22 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
-import { baseCapabilities, parseBaseCapability } from "../../core/base/registry.js";
-import { checkDocument } from "../../core/documents/check.js";
+import { parseBaseCapability } from "../../core/base/registry.js";
 import { lazyChecker } from "../../core/documents/checker.js";
 import { nextActions } from "../../core/documents/diagnostic.js";
 import { canonicalSchemas } from "../../core/documents/schemas.js";
-import type { DocumentKind } from "../../core/documents/types.js";
 import { parseCapabilityId } from "../../core/identity/capability-id.js";
 import { generateKeyPair } from "../../core/identity/signature.js";
 import { refusals } from "../../core/invocation/refusals.js";
 import { describeProblem } from "../../core/json/value.js";
 import { disposers } from "../../core/package/effects.js";
-import { componentWith, diagnostic, fixtures, invoke, refused } from "./fixtures.js";
+import baseCapabilities from "../../schemas/base-capabilities.json" with { type: "json" };
+import { checkAs, componentWith, diagnostic, fixtures, invoke, refused } from "./fixtures.js";
 
-const check = (kind: DocumentKind, value: object) => checkDocument(kind, JSON.parse(JSON.stringify(value)));
+const check = (document: any) => checkAs(document.schema, document);
 
-function problemIn(kind: DocumentKind, value: object) {
-  const checked = check(kind, value);
+function problemIn(document: object) {
+  const checked = check(document);
   return checked.ok ? undefined : describeProblem(checked.error);
 }
 
@@ -37,9 +36,9 @@ describe("the canonical schemas", () => {
 
   for (const [kind, title, valid, exclusions] of fixtures) {
     it(`accept ${kind} (${title}), and refuse each exclusion`, () => {
-      assert.equal(problemIn(kind, valid), undefined);
+      assert.equal(problemIn(valid), undefined);
       for (const change of exclusions) {
-        assert.equal(check(kind, { ...valid, ...change }).ok, false, Object.keys(change).join());
+        assert.equal(check({ ...valid, ...change }).ok, false, Object.keys(change).join());
       }
     });
   }
@@ -47,11 +46,11 @@ describe("the canonical schemas", () => {
   it("know every refusal code and diagnostic cause", () => {
     for (const [code, { remote }] of Object.entries(refusals)) {
       for (const shown of [`package-capability/${code}`, remote]) {
-        assert.equal(problemIn("invoke-result", { ...refused, "refusal/code": shown }), undefined);
+        assert.equal(problemIn({ ...refused, "refusal/code": shown }), undefined);
       }
     }
     for (const [cause, action] of Object.entries(nextActions)) {
-      assert.equal(problemIn("diagnostic", { ...diagnostic, cause, "next/action": action }), undefined);
+      assert.equal(problemIn({ ...diagnostic, cause, "next/action": action }), undefined);
     }
   });
 
@@ -65,7 +64,7 @@ describe("the canonical schemas", () => {
     for (const [name, members] of Object.entries(own)) {
       const durable = name !== "ephemeral-revertible";
       const effect = { class: name, scope: durable ? "external" : "host-local", ...members };
-      const accepts = (change: object) => check("component-contract", componentWith({ ...effect, ...change })).ok;
+      const accepts = (change: object) => check(componentWith({ ...effect, ...change })).ok;
       assert.equal(accepts({ "reconciliation/operation": "ask" }), durable);
       assert.equal(accepts({ scope: durable ? "host-local" : "durable" }), false);
       for (const [member, value] of Object.values(own).flatMap((others) => Object.entries(others))) {
@@ -80,7 +79,7 @@ describe("the canonical schemas", () => {
       for (const operation of Object.values(disposers)) {
         const resource = { "resource/kind": kind, "resource/key": "k", "dispose/operation": operation };
         const component = componentWith({ class: "ephemeral-revertible", scope: "host-local", ...resource });
-        assert.equal(check("component-contract", component).ok, operation === disposer);
+        assert.equal(check(component).ok, operation === disposer);
       }
     }
   });
@@ -99,33 +98,33 @@ describe("the canonical schemas", () => {
       const text = `${parts[0]}@${parts[1]}:${parts[2]}/${parts[3]}`;
       const id = parseCapabilityId(text);
       const scope = id.ok && id.value.kind === "package" ? id.value.scope : undefined;
-      assert.equal(check("invoke", { ...invoke, "capability/id": text }).ok, scope !== undefined);
-      assert.equal(check("passport", { ...passport, capability_id: text }).ok, scope === "peer");
+      assert.equal(check({ ...invoke, "capability/id": text }).ok, scope !== undefined);
+      assert.equal(check({ ...passport, capability_id: text }).ok, scope === "peer");
     });
     fc.assert(property, { seed: 7, numRuns: 2000 });
   });
 });
 
 describe("a document's problem", () => {
-  const cases: [DocumentKind, object, string | RegExp][] = [
-    ["invoke", { ...invoke, deadline: undefined }, 'the member "deadline" is missing'],
-    ["invoke", { ...invoke, "schema/v": 2 }, "at /schema~1v: must be 1"],
-    ["invoke", { ...invoke, passport: [] }, "at /passport: must be an object"],
-    ["invoke", { ...invoke, deadline: "tomorrow" }, /^at \/deadline: must be an RFC 3339 time/],
-    ["invoke", { ...invoke, caller: "me" }, /^at \/caller: unknown member "caller"; the members here are schema, /],
-    ["invoke-result", { ...refused, output: 1 }, "at /output: this member is not allowed together with the others"],
-    ["invoke-result", { ...refused, outcome: "done" }, /^at \/outcome: must be one of "refused", /],
+  const cases: [object, string | RegExp][] = [
+    [{ ...invoke, deadline: undefined }, 'the member "deadline" is missing'],
+    [{ ...invoke, "schema/v": 2 }, "at /schema~1v: must be 1"],
+    [{ ...invoke, passport: [] }, "at /passport: must be an object"],
+    [{ ...invoke, deadline: "tomorrow" }, /^at \/deadline: must be an RFC 3339 time/],
+    [{ ...invoke, caller: "me" }, /^at \/caller: unknown member "caller"; the members here are schema, /],
+    [{ ...refused, output: 1 }, "at /output: this member is not allowed together with the others"],
+    [{ ...refused, outcome: "done" }, /^at \/outcome: must be one of "refused", /],
   ];
-  for (const [kind, document, expected] of cases) {
+  for (const [document, expected] of cases) {
     it(`names the member and the cause: ${expected}`, () => {
-      if (typeof expected === "string") assert.equal(problemIn(kind, document), expected);
-      else assert.match(problemIn(kind, document)!, expected);
+      if (typeof expected === "string") assert.equal(problemIn(document), expected);
+      else assert.match(problemIn(document)!, expected);
     });
   }
 
   it("quotes no value, and only the start of a long name", () => {
-    assert.doesNotMatch(problemIn("invoke", { ...invoke, "invocation/id": "s3cret" })!, /s3cret/);
-    assert.ok(problemIn("invoke", { ...invoke, ["x".repeat(100_000)]: 1 })!.length < 400);
+    assert.doesNotMatch(problemIn({ ...invoke, "invocation/id": "s3cret" })!, /s3cret/);
+    assert.ok(problemIn({ ...invoke, ["x".repeat(100_000)]: 1 })!.length < 400);
   });
 
   it("reads the same for another schema of ours, which may use the shared definitions", () => {

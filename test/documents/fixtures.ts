@@ -1,6 +1,12 @@
-import type { DocumentKind } from "../../core/documents/types.js";
+import { lazyChecker, type Checker } from "../../core/documents/checker.js";
 import { generateKeyPair } from "../../core/identity/signature.js";
 import { digestOf } from "../../core/json/canonical.js";
+
+const checkers: Record<string, Checker<unknown>> = {};
+
+/** Checks a document against our schema of that name, such as `capability-passport.v1`. */
+export const checkAs = (schema: string, value: object) =>
+  (checkers[schema] ??= lazyChecker({ $ref: `${schema}.schema.json` }))(JSON.parse(JSON.stringify(value)));
 
 const { did } = generateKeyPair();
 const digest = digestOf({});
@@ -40,14 +46,14 @@ export const componentWith = (effect: object) => ({
 });
 
 /** A valid document, and changes that each make it invalid. An undefined member is one left out. */
-type Fixture = [kind: DocumentKind, title: string, valid: object, exclusions: object[]];
+type Fixture = [kind: string, title: string, valid: object, exclusions: object[]];
 
 const each = (members: object) => Object.entries(members).map(([name, value]) => ({ [name]: value }));
 const without = (...names: string[]) => names.map((name) => ({ [name]: undefined }));
 const refusalMembers = [{ "refusal/code": "busy" }, { retryable: true }, { diagnostic }];
 
 /** The three documents that report a state share the rules for outputs and causes. */
-function stateFixtures(kind: DocumentKind, base: object, member: string, more: string[]): Fixture[] {
+function stateFixtures(kind: string, base: object, member: string, more: string[]): Fixture[] {
   const noOutcome = { cause: "no-outcome" };
   const completed = { ...base, [member]: "completed" };
   const unavailable = { ...completed, "result/status": "unavailable" };

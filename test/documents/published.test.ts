@@ -1,21 +1,9 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { checkDocument } from "../../core/documents/check.js";
 import { nextActions } from "../../core/documents/diagnostic.js";
-import type { DocumentKind } from "../../core/documents/types.js";
 import { built, httpStep, plain, refund } from "../package/sources.js";
 import { describeReference, publishedChecker, readReference, referencePath } from "../support/reference.js";
-import { diagnostic } from "./fixtures.js";
-
-const kinds: Record<string, DocumentKind> = {
-  "middleware-component-contract": "component-contract",
-  "package-capability-contract": "contract",
-  "package-capability-declaration": "declaration",
-  "package-capability-invocation": "invocation",
-  "package-capability-invoke": "invoke",
-  "package-capability-invoke-result": "invoke-result",
-  "package-capability-reconciliation-evidence": "evidence",
-};
+import { checkAs, diagnostic } from "./fixtures.js";
 
 describeReference("the published formats", () => {
   const assertPublishedAccepts = publishedChecker();
@@ -30,7 +18,7 @@ describeReference("the published formats", () => {
       );
       assert.equal(files.length, count);
       for (const file of files) {
-        const checked = checkDocument(kinds[file.split(".")[1]!]!, readReference("orbiplex", folder, file));
+        const checked = checkAs(`${file.split(".")[1]}.v1`, readReference("orbiplex", folder, file));
         assert.equal(checked.ok, valid, file);
       }
     });

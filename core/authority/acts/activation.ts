@@ -1,4 +1,4 @@
-import { isLoopback } from "../../address.js";
+import { plainTextFault } from "../../address.js";
 import { headerNameFault } from "../../base/http-headers.js";
 import { isHttpOrigin } from "../../base/http-target.js";
 import { formatCapabilityId } from "../../identity/capability-id.js";
@@ -86,10 +86,8 @@ function capabilityFault(summary: PackageSummary, capability: Capability, base: 
 function originsFault(grant: HttpGrant | undefined): string | undefined {
   for (const [origin, { headers = {}, meshTls }] of Object.entries(grant?.origins ?? {})) {
     if (!isHttpOrigin(origin)) return "an approved origin is written like https://api.example.com, with no path";
-    const { protocol, hostname } = new URL(origin);
-    if (protocol === "http:" && !meshTls && !isLoopback(hostname)) {
-      return `${origin} is not on loopback, so it needs https://, or a statement that a mesh provides TLS`;
-    }
+    const exposed = plainTextFault(new URL(origin), meshTls);
+    if (exposed) return exposed;
     for (const name of Object.keys(headers)) {
       const fault = headerNameFault(name) ?? (name !== name.toLowerCase() && `write the header ${name} in lower case`);
       if (fault) return fault;

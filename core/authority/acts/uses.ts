@@ -7,7 +7,7 @@ import { dayMs, type OverlayEntry, type Snapshot, type Use } from "../snapshot.j
 import { isOrphaned, isVoided, useRefOf, useState } from "../standing.js";
 import { claimRoles, together, type Ruling, type Situation } from "./context.js";
 
-export const usesMax = 4096;
+const usesMax = 4096;
 const scopeCharsMax = 4096;
 const retiredKeptMs = dayMs;
 const forgottenPerActMax = 256;
