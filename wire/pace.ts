@@ -1,9 +1,7 @@
 // One thread serves every caller, so no request, and no batch of them, may keep it for long. The state is the
 // process's, like the event loop that it shares out.
+import { bulkyLength } from "../core/json/bulk.js";
 import { atOnce, type Steps } from "../core/steps.js";
-
-/** Text longer than this takes milliseconds to read. */
-export const bulkyLength = 64 * 1024;
 
 const sliceMs = 10;
 

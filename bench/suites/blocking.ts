@@ -1,11 +1,25 @@
+import { randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { generateKeyPair } from "../../core/identity/signature.js";
-import { bearer, invokeDocument, post } from "../../test/doors/support.js";
-import { emptyItems, filled, framed, mebibyte, pathOf, sendGrpc, times } from "../../test/limits/hostile.js";
+import { canonicalText } from "../../core/json/canonical.js";
+import { messageWeightMax } from "../../core/mcp/message.js";
+import { bearer, invokeDocument, jsonOf, post } from "../../test/doors/support.js";
+import {
+  emptyItems,
+  filled,
+  framed,
+  mebibyte,
+  pathOf,
+  sendGrpc,
+  times,
+  withMember,
+} from "../../test/limits/hostile.js";
 import { tempFolder } from "../../test/support/cleanup.js";
 import { Cluster } from "../../test/support/cluster.js";
+import { capabilityOf } from "../../test/support/operator.js";
+import { GatewayDesk } from "../../test/support/tenant.js";
 import { until } from "../../test/support/wait.js";
 import { AdmissionService, InvokeStreamRequestSchema } from "../../wire/gen/onceward/v1/admission_pb.js";
 import type { Suite } from "../lib/suite.js";
@@ -13,6 +27,13 @@ import type { Suite } from "../lib/suite.js";
 const room = mebibyte - 2048;
 const list = (make: (at: number) => string, length = room): string => `[${filled(length, make)}]`;
 const padded = (item: string): string => item.padEnd(8);
+const unsorted = (length: number): string => list(() => '{"b":1,"a":1}', length);
+const allShapes = (length = room): string => list((at) => `{"k${at.toString(36)}":1}`, length);
+const longShapes = (length = room): string =>
+  list((at) => `{${times(100, (nth) => `"k${(100 * at + nth).toString(36)}":1`).join()}}`, length - 1024);
+const largeObject = (length = room): string =>
+  `{${filled(length, (at) => `"k${((at * 7919) % 1_000_003).toString(36)}":1`)}}`;
+const nested = "[".repeat(60) + "]".repeat(60);
 
 /** Each is checked against a schema that takes anything. */
 const texts: Record<string, () => string> = {
@@ -21,14 +42,24 @@ const texts: Record<string, () => string> = {
   "long-numbers": () => list((at) => `0.${1e15 + at}`),
   escapes: () => list(() => '"\\n"'),
   "empty-objects": () => list(() => padded("{}")),
-  "unsorted-objects": () => list(() => '{"b":1,"a":1}'),
-  "objects-of-all-shapes": () => list((at) => `{"k${at.toString(36)}":1}`),
+  "unsorted-objects": () => unsorted(room),
+  "objects-of-all-shapes": allShapes,
+  "long-objects-of-all-shapes": longShapes,
   "integer-keys": () => list(() => '{"1000":1}'),
-  "one-large-object": () => `{${filled(room, (at) => `"k${((at * 7919) % 1_000_003).toString(36)}":1`)}}`,
+  "one-large-object": largeObject,
+  "one-sorted-object": () => canonicalText(JSON.parse(largeObject())),
   "4MiB-of-brackets": () => "[".repeat(4 * room),
   "4MiB-of-quotes": () => `"${'\\"'.repeat(2 * room)}"`,
   "4MiB-of-lines": () => `${"\n".repeat(4 * room)}[1 1]`,
   "7MiB-of-objects": () => list(() => "{}", 7 * room),
+};
+
+/** The gateway takes only objects. */
+const denseObjects: Record<string, (length: number) => string> = {
+  "unsorted-objects": (length) => `{"all":${unsorted(length)}}`,
+  "objects-of-all-shapes": (length) => `{"all":${allShapes(length)}}`,
+  "long-objects-of-all-shapes": (length) => `{"all":${longShapes(length)}}`,
+  "one-large-object": largeObject,
 };
 
 const again = { items: { $ref: "#" } };
@@ -43,20 +74,32 @@ const schemas: Record<string, [schema: object, input: () => string]> = {
   ],
   "unique-objects": [{ uniqueItems: true }, () => list((at) => `{"a":${at}}`)],
   "large-automaton": [{ pattern: "a[ab]{900}c" }, () => `"${"ab".repeat(1400)}"`],
-  "doubling-refs": [{ allOf: [again, again] }, () => `${"[".repeat(60)}${"]".repeat(60)}`],
+  "doubling-refs": [{ allOf: [again, again] }, () => nested],
+  "large-map": [{ additionalProperties: { type: "number" }, propertyNames: { maxLength: 8 } }, largeObject],
+  "all-of-a-large-object": [{ allOf: times(50, () => ({ minProperties: 1 })) }, largeObject],
+  "unique-large-object": [{ uniqueItems: true }, () => `[1,${largeObject()}]`],
 };
 
 /** The longest that a costly request keeps a replica from its other callers. It needs Linux. */
 export const blocking: Suite = async (bench) => {
   const cluster = await Cluster.start({ replicas: "up", flags: { redisUrl: undefined } });
+  const desk = new GatewayDesk(cluster);
   try {
     const longestTurnMs = await meter(cluster);
-    for (const [name, send] of await costlyRequests(cluster)) {
+    const { built, partnerOf } = await install(cluster);
+    await desk.build([capabilityOf(built, "anything")]);
+    const requests = [
+      ...singleCalls(cluster, partnerOf),
+      ...batches(cluster, partnerOf),
+      ...(await gatewayCalls(cluster, desk)),
+    ];
+    for (const [name, send] of requests) {
       await longestTurnMs();
       await send();
       bench.figure({ name: `${name}-longest-turn-ms`, value: await longestTurnMs(), atMost: 100 });
     }
   } finally {
+    desk.close();
     await cluster.close();
   }
 };
@@ -74,74 +117,91 @@ async function meter({ members: [host] }: Cluster): Promise<() => Promise<number
   };
 }
 
-async function costlyRequests(cluster: Cluster): Promise<Map<string, () => Promise<unknown>>> {
+type Requests = [name: string, send: () => Promise<unknown>][];
+type Partner = Awaited<ReturnType<Cluster["partner"]>>;
+
+/** A capability for each schema, and `anything`, which also answers with its input. */
+async function install(cluster: Cluster) {
   await until("the operator is connected", () => cluster.operator.lifecycle.getHost({}));
   const names = ["anything", ...Object.keys(schemas)];
   const files = Object.fromEntries(names.map((name) => [`${name}.json`, schemas[name]?.[0] ?? {}]));
   const budget = { concurrencyMax: 4096 };
   const built = await cluster.install(
     Object.fromEntries(names.map((name) => [name, { input: `${name}.json`, budget }])),
-    Object.fromEntries(names.map((name) => [name, () => ({})])),
+    { ...Object.fromEntries(names.map((name) => [name, () => ({})])), anything: (input: unknown) => ({ input }) },
     { files },
   );
-  const partners = new Map<string, Awaited<ReturnType<Cluster["partner"]>>>();
+  const partners = new Map<string, Partner>();
   for (const name of names) {
     const partner = await cluster.partner(built, name);
     // The first call compiles the contract.
     await partner.invoke(partner.request());
     partners.set(name, partner);
   }
-  const partnerOf = (name: string) => partners.get(name) as Awaited<ReturnType<Cluster["partner"]>>;
+  return { built, partnerOf: (name: string) => partners.get(name) as Partner };
+}
+
+function singleCalls(cluster: Cluster, partnerOf: (name: string) => Partner): Requests {
   const call = (name: string, input: string) => partnerOf(name).invoke(partnerOf(name).request(input));
+  const url = `${cluster.members[0]?.httpUrl}/v1/invoke`;
+  const document = async (input: string, key = partnerOf("anything").key) =>
+    post(
+      url,
+      await bearer(key, cluster.id),
+      withMember(invokeDocument(partnerOf("anything").request()), "input", input),
+    );
+  return [
+    ...Object.entries(texts).flatMap(([name, text]): Requests => [
+      [`${name}-by-grpc`, () => call("anything", text())],
+      [`${name}-as-document`, () => document(text())],
+    ]),
+    ...Object.entries(schemas).map(([name, [, input]]): Requests[number] => [name, () => call(name, input())]),
+    ["1000-new-keys", () => Promise.all(times(1000, () => document("{}", generateKeyPair())))],
+  ];
+}
+
+function batches(cluster: Cluster, partnerOf: (name: string) => Partner): Requests {
   const stream = async (name: string, message: Uint8Array) => {
     const headers = await bearer(partnerOf(name).key, cluster.id);
     return sendGrpc(cluster.address, pathOf(AdmissionService.method.invokeStream), headers, framed(message));
   };
-  const batch = (name: string, inputs: string[], passport?: object) => {
-    const calls = inputs.map((input) => ({ ...partnerOf(name).request(input), target: 0, requestDigest: "" }));
+  const batch = (name: string, count: number, input: string, passport?: object) => {
+    const calls = times(count, () => ({ ...partnerOf(name).request(input), target: 0, requestDigest: "" }));
     const targets = [partnerOf(name).request({}, passport && { passport }).target];
     return stream(name, toBinary(InvokeStreamRequestSchema, create(InvokeStreamRequestSchema, { targets, calls })));
   };
-  const url = `${cluster.members[0]?.httpUrl}/v1/invoke`;
-  const document = async (input: string, key = partnerOf("anything").key) => {
-    const around = JSON.stringify({ ...invokeDocument(partnerOf("anything").request()), input: undefined });
-    return post(url, await bearer(key, cluster.id), `${around.slice(0, -1)},"input":${input}}`);
-  };
-
-  const requests = new Map<string, () => Promise<unknown>>();
-  for (const [name, text] of Object.entries(texts)) {
-    requests.set(`${name}-by-grpc`, () => call("anything", text()));
-    requests.set(`${name}-as-document`, () => document(text()));
-  }
-  for (const [name, [, input]] of Object.entries(schemas)) requests.set(name, () => call(name, input()));
-  const unsorted = (length: number): string => list(() => '{"b":1,"a":1}', length);
   const forged = { ...partnerOf("anything").passport, passport_id: "passport:capability:forged" };
-  return requests
-    .set("batch-of-1MiB-inputs", () =>
-      batch(
-        "anything",
-        times(7, () => unsorted(room)),
-      ),
-    )
-    .set("batch-of-7KiB-inputs", () =>
-      batch(
-        "anything",
-        times(1024, () => unsorted(7000)),
-      ),
-    )
-    .set("batch-of-doubling-refs", () =>
-      batch(
-        "doubling-refs",
-        times(16, () => "[".repeat(60) + "]".repeat(60)),
-      ),
-    )
-    .set("batch-of-forged-passports", () =>
-      batch(
-        "anything",
-        times(1024, () => "{}"),
-        forged,
-      ),
-    )
-    .set("4-million-empty-calls", () => stream("anything", emptyItems(2, 4_000_000)))
-    .set("1000-new-keys", () => Promise.all(times(1000, () => document("{}", generateKeyPair()))));
+  return [
+    ["batch-of-1MiB-inputs", () => batch("anything", 7, unsorted(room))],
+    ["batch-of-7KiB-inputs", () => batch("anything", 1024, unsorted(7000))],
+    ["batch-of-doubling-refs", () => batch("doubling-refs", 16, nested)],
+    ["batch-of-forged-passports", () => batch("anything", 1024, "{}", forged)],
+    ["4-million-empty-calls", () => stream("anything", emptyItems(2, 4_000_000))],
+  ];
+}
+
+async function gatewayCalls(cluster: Cluster, desk: GatewayDesk): Promise<Requests> {
+  const tenant = await desk.tenant();
+  const headers = {
+    authorization: `Bearer ${await tenant.agentToken()}`,
+    "content-type": "application/json",
+    accept: "application/json, text/event-stream",
+  };
+  const asTenant = async (input: string) => {
+    const { outcome } = await tenant.client.call("shop.anything", JSON.parse(input), { id: randomUUID() });
+    if (outcome !== "executed") throw new Error(`a tenant's call was ${outcome}`);
+  };
+  const asAgent = async (input: string) => {
+    const params = withMember({ name: "shop__anything" }, "arguments", input);
+    const message = withMember({ jsonrpc: "2.0", id: 1, method: "tools/call" }, "params", params);
+    const { outcome } = jsonOf(await post(`${cluster.members[0]?.httpUrl}/mcp`, headers, message)).result
+      .structuredContent;
+    if (outcome !== "completed") throw new Error(`an agent's call was ${outcome}`);
+  };
+  // The first calls compile the action's schemas, and load the protocol.
+  await Promise.all([asTenant("{}"), asAgent("{}")]);
+  return Object.entries(denseObjects).flatMap(([name, text]): Requests => [
+    [`${name}-by-gateway`, () => asTenant(text(room))],
+    [`${name}-by-mcp`, () => asAgent(text(messageWeightMax - 2048))],
+  ]);
 }

@@ -1,10 +1,10 @@
 import { oversize } from "../invocation/admission.js";
-import { canonicalText } from "../json/canonical.js";
+import { canonicalAround } from "../json/long-write.js";
 import { describeProblem, isJsonObject, type Json, type JsonObject } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
 import { requestProblem } from "./catalogue.js";
 import { bindingsOf, boundAction, entitlementOf, policyInForce, type Consent, type Entitlement } from "./consent.js";
-import { hexOf, hexOfText } from "./digest.js";
+import { hexAround, hexOf, hexOfText } from "./digest.js";
 import {
   schemaVersionOf,
   type Action,
@@ -81,7 +81,7 @@ export function checkPayload(
     return deny("EVIDENCE_SINK_MISSING_DENIED");
   const problem = requestProblem(action, request);
   if (problem) return deny("REQUEST_SCHEMA_INVALID_DENIED", describeProblem(problem));
-  const input = canonicalText(request);
+  const input = canonicalAround(request, request);
   const excess = oversize(input, action.resourceBounds.maxRequestBytes);
   return excess ? deny("RESOURCE_BOUNDS_DENIED", `the request is too large: ${excess.message}`) : ok(input);
 }
@@ -125,7 +125,7 @@ function echoesOfRequest(given: Json): Echoes {
   return {
     ...echoesOf(given),
     correlationDigest: typeof correlationId === "string" ? hexOf(correlationId) : null,
-    requestDigest: isJsonObject(request) ? hexOf(request) : null,
+    requestDigest: isJsonObject(request) ? hexAround(request, request) : null,
   };
 }
 
@@ -138,5 +138,5 @@ export function decisionOf(given: Json, verdict: Result<Pick<Allowed, "ticket">,
     ticket: verdict.ok ? verdict.value.ticket : null,
     issues: verdict.ok ? [] : verdict.error.issues,
   } as const;
-  return { decisionDigest: hexOf(body), ...body };
+  return { decisionDigest: hexAround(body, body.ticket?.request), ...body };
 }

@@ -1,8 +1,9 @@
 import { lazyChecker } from "../documents/checker.js";
 import type { DidKey } from "../identity/did-key.js";
 import { signBytesAside, verifyBytes, type KeyPair } from "../identity/signature.js";
+import { valueAt } from "../json/pointer.js";
 import type { Json } from "../json/value.js";
-import { hexOf } from "./digest.js";
+import { hexAround } from "./digest.js";
 import type { Decision, Receipt } from "./documents.js";
 
 /** Whom a document was given to, by which host, and when. */
@@ -61,6 +62,7 @@ export function openEnvelope(gateway: DidKey, value: Json): Envelope | undefined
   const envelope = shaped.value;
   const own = envelope.document.stage === "GATEWAY" ? "decisionDigest" : "receiptDigest";
   const { [own]: digest, ...body } = envelope.document as unknown as Record<string, unknown>;
-  const isIntact = digest === hexOf(body) && verifyBytes(gateway, signedBytes(envelope, digest), envelope.signature);
+  const hasOwnDigest = digest === hexAround(body, valueAt(value, "/document/ticket/request"));
+  const isIntact = hasOwnDigest && verifyBytes(gateway, signedBytes(envelope, digest), envelope.signature);
   return isIntact ? envelope : undefined;
 }

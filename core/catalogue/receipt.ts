@@ -1,6 +1,6 @@
 import type { State } from "../invocation/outcome.js";
 import type { Json } from "../json/value.js";
-import { hexOf } from "./digest.js";
+import { hexAround } from "./digest.js";
 import { schemaVersionOf, type Echoes, type Receipt } from "./documents.js";
 import type { Issue } from "./issues.js";
 
@@ -9,6 +9,8 @@ export interface Settled {
   readonly state: Exclude<State, "started">;
   readonly output: string;
   readonly outputDigest: string;
+  /** The output, if it has been parsed already. */
+  readonly response?: Json;
 }
 
 const effects = {
@@ -25,7 +27,7 @@ const readings = {
 } as const satisfies Record<Settled["state"], readonly [Receipt["outcome"], readonly Issue[]]>;
 
 function receipt(echoes: Echoes, outcome: Receipt["outcome"], issues: readonly Issue[], settled?: Settled): Receipt {
-  const { output, outputDigest } = settled ?? {};
+  const { output, outputDigest, response } = settled ?? {};
   const body = {
     schemaVersion: schemaVersionOf("broker-receipt"),
     stage: "BROKER",
@@ -35,11 +37,11 @@ function receipt(echoes: Echoes, outcome: Receipt["outcome"], issues: readonly I
     responseDigest: outputDigest
       ? Buffer.from(outputDigest.slice("sha256:".length), "base64url").toString("hex")
       : null,
-    response: output ? (JSON.parse(output) as Json) : null,
+    response: response ?? (output ? (JSON.parse(output) as Json) : null),
     ...effects[outcome],
     issues,
   } as const;
-  return { receiptDigest: hexOf(body), ...body };
+  return { receiptDigest: hexAround(body, body.response), ...body };
 }
 
 export const deniedReceipt = (echoes: Echoes, issues: readonly Issue[]): Receipt => receipt(echoes, "DENY", issues);

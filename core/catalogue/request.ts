@@ -1,8 +1,23 @@
-import type { JsonObject } from "../json/value.js";
+import { bulkyLength } from "../json/bulk.js";
+import { writingLong } from "../json/long-write.js";
+import { parsingBounded } from "../json/parse.js";
+import { valueAt } from "../json/pointer.js";
+import type { Json, JsonObject, Problem } from "../json/value.js";
+import type { Result } from "../result.js";
+import type { Steps } from "../steps.js";
 import { bindingsOf, type Entitlement } from "./consent.js";
 import { hexOfText } from "./digest.js";
 import { schemaVersionOf, type ExecutionRequest } from "./documents.js";
 import { isRequestId } from "./shapes.js";
+
+/** Parses a request or a ticket's envelope. A long payload is written in steps now, for the rules that will hash it. */
+export function* readingDocument(text: string): Steps<Result<Json, Problem>> {
+  const given = yield* parsingBounded(text);
+  if (!given.ok || text.length <= bulkyLength) return given;
+  yield;
+  yield* writingLong(valueAt(given.value, "/request") ?? valueAt(given.value, "/document/ticket/request") ?? null);
+  return given;
+}
 
 /** The members that every request of one workload for one action shares. */
 export type RequestTemplate = Omit<ExecutionRequest, "userIdentity" | "correlationId" | "requestId" | "request">;

@@ -1,10 +1,12 @@
-import { oversize, readInput } from "../invocation/admission.js";
+import { oversize } from "../invocation/admission.js";
+import { parsingCanonical } from "../json/parse.js";
 import { describeProblem, type Json } from "../json/value.js";
 import { ok, type Result } from "../result.js";
+import { atOnce } from "../steps.js";
 import { responseProblem } from "./catalogue.js";
 import { boundAction, entitlementOf, type Consent } from "./consent.js";
 import { checkPayload, echoesOf, type Allowed } from "./decision.js";
-import { hexOf, hexOfText } from "./digest.js";
+import { hexAround, hexOf, hexOfText } from "./digest.js";
 import type { Action } from "./documents.js";
 import { deny, type Objection } from "./issues.js";
 import { checkAllowance } from "./shapes.js";
@@ -15,7 +17,7 @@ export function verifyTicket(consent: Consent, decision: Json, nowMs: number): R
   const shaped = checkAllowance(decision);
   if (!shaped.ok) return invalid;
   const { decisionDigest, ...body } = shaped.value;
-  if (decisionDigest !== hexOf(body)) return invalid;
+  if (decisionDigest !== hexAround(body, body.ticket.request)) return invalid;
   const entitled = entitlementOf(consent, nowMs);
   if (!entitled.ok) return entitled;
 
@@ -54,7 +56,7 @@ export function judgePreparation(
   if (preparation.kind !== "prepared") {
     return deny(preparation.kind === "threw" ? "RESPONSE_SCHEMA_INVALID_DENIED" : "PREPARED_EFFECT_INVALID_DENIED");
   }
-  const response = readInput(preparation.response);
+  const response = atOnce(parsingCanonical(preparation.response));
   if (!response.ok) return deny("RESPONSE_SCHEMA_INVALID_DENIED");
   const problem = responseProblem(action, response.value.value);
   if (problem)

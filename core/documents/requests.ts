@@ -1,9 +1,9 @@
 import type { Target } from "../authority/grant.js";
 import type { Input } from "../invocation/admission.js";
 import type { InvokeRequest, StatusQuery } from "../invocation/request.js";
-import { canonicalText } from "../json/canonical.js";
-import { parsingBounded } from "../json/parse.js";
-import { isJsonObject, type Json, type JsonObject, type Problem } from "../json/value.js";
+import { parsingBounded, parsingSyntax, writingCanonical } from "../json/parse.js";
+import { findAmbiguity } from "../json/scan.js";
+import { isJsonObject, type JsonObject, type Problem } from "../json/value.js";
 import { fail, ok, type Result } from "../result.js";
 import type { Steps } from "../steps.js";
 import { checkDocument } from "./check.js";
@@ -27,11 +27,13 @@ export function* readingInvokeDocument(
   text: string,
   traceparent?: string,
 ): Steps<Result<{ request: InvokeRequest; input: Input }, Problem>> {
-  const parsed = yield* parsingBounded(text);
+  const parsed = yield* parsingSyntax(text);
+  if (!parsed.ok) return parsed;
+  const ambiguity = findAmbiguity(text);
+  const inputProblem = ambiguity && withinInput(ambiguity);
+  if (ambiguity && !inputProblem) return fail(ambiguity);
   yield;
-  const inputProblem = parsed.ok ? undefined : withinInput(parsed.error);
-  if (!parsed.ok && !inputProblem) return parsed;
-  const checked = checkDocument("invoke", parsed.ok ? parsed.value : (JSON.parse(text) as Json));
+  const checked = checkDocument("invoke", parsed.value);
   if (!checked.ok) return checked;
 
   const document = checked.value;
@@ -41,7 +43,7 @@ export function* readingInvokeDocument(
   yield;
   const input: Input = inputProblem
     ? fail(inputProblem)
-    : ok({ value: document.input, text: canonicalText(document.input) });
+    : ok({ value: document.input, text: yield* writingCanonical(document.input, text.length) });
   const request = {
     target: targetOf(document),
     invocationId: document["invocation/id"],

@@ -10,9 +10,11 @@ const hasLiteralNames = (value: Json): value is JsonObject =>
 
 /** Checks that the template of an `http.request` computes only what the host will encode or check. */
 export function httpTemplateProblem(template: Json): Problem | undefined {
-  if (!hasLiteralNames(template)) return problemAt("write the request as an object, with templates only in its members");
+  if (!hasLiteralNames(template))
+    return problemAt("write the request as an object, with templates only in its members");
   const unknown = Object.keys(template).find((name) => !httpRequestMembers.includes(name));
-  if (unknown !== undefined) return problemAt(`unknown member; a request has ${httpRequestMembers.join(", ")}`, unknown);
+  if (unknown !== undefined)
+    return problemAt(`unknown member; a request has ${httpRequestMembers.join(", ")}`, unknown);
 
   const { method, origin, path = "/", params = {}, headers = {} } = template;
   if (!isHttpMethod(method)) return problemAt(`write one of ${httpMethods.join(", ")}`, "method");

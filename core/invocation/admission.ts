@@ -1,13 +1,11 @@
 import type { Denial } from "../authority/grant.js";
 import type { CompiledContract } from "../contract/compile.js";
-import { findExcess } from "../json/bulk.js";
 import { canonicalText } from "../json/canonical.js";
-import { parsingCanonical, type CanonicalJson } from "../json/parse.js";
+import type { CanonicalJson } from "../json/parse.js";
 import { valueAt } from "../json/pointer.js";
 import { describeProblem, type Json, type Problem } from "../json/value.js";
 import type { Capability } from "../package/summary.js";
 import { fail, ok, type Result } from "../result.js";
-import { atOnce, type Steps } from "../steps.js";
 import { fingerprint, invocationIdRule, isInvocationId, type InvokeRequest } from "./request.js";
 import { parseTimestamp } from "./timestamp.js";
 
@@ -23,15 +21,6 @@ export interface AdmissionPolicy {
 export type Input = Result<CanonicalJson, Problem>;
 
 const keptValueLengthMax = 1024;
-
-export const readInput = (text: string): Input => atOnce(readingInput(text));
-
-export function* readingInput(text: string): Steps<Input> {
-  const excess = findExcess(text);
-  if (excess) return fail(excess);
-  yield;
-  return yield* parsingCanonical(text);
-}
 
 export const checkInvocationId = (id: string): Denial | undefined =>
   isInvocationId(id) ? undefined : { refusal: "invalid-input", detail: `an invocation id is ${invocationIdRule}` };
@@ -115,8 +104,9 @@ function keptFields(input: Json, pointers: readonly string[]): string {
   if (pointers.length === 0) return "";
   const members = pointers.flatMap((pointer) => {
     const value = valueAt(input, pointer);
-    const text = value === undefined ? "" : canonicalText(value);
-    return text === "" || text.length > keptValueLengthMax ? [] : [`${JSON.stringify(pointer)}:${text}`];
+    // The engine's text is as long as the canonical one, and much quicker to write.
+    const isKept = value !== undefined && JSON.stringify(value).length <= keptValueLengthMax;
+    return isKept ? [`${JSON.stringify(pointer)}:${canonicalText(value)}`] : [];
   });
   return `{${members.join()}}`;
 }

@@ -1,9 +1,10 @@
 import type { CompiledContract } from "../contract/compile.js";
 import { digestOfText } from "../json/canonical.js";
+import { parsingCanonical } from "../json/parse.js";
 import { describeProblem } from "../json/value.js";
 import type { Result } from "../result.js";
 import { atOnce, type Steps } from "../steps.js";
-import { oversize, readingInput } from "./admission.js";
+import { oversize } from "./admission.js";
 import type { InvocationEvent } from "./outcome.js";
 
 /** An event, with what the journal stores beside it. */
@@ -21,7 +22,7 @@ export function* judgingReply(
   responseBytesMax: number,
 ): Steps<Happening> {
   if (!reply.ok) return { event: "no-outcome", note: reply.error };
-  const parsed = yield* readingInput(reply.value);
+  const parsed = yield* parsingCanonical(reply.value);
   yield;
   if (!parsed.ok) return { event: "output-violated", note: describeProblem(parsed.error) };
   const { text, value } = parsed.value;

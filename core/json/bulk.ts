@@ -3,8 +3,11 @@ import type { Problem } from "./value.js";
 
 const kibibyte = 1024;
 
+/** Longer text takes many milliseconds to read, so a server reads it in steps. */
+export const bulkyLength = 64 * kibibyte;
+
 /** Room for the largest input, and for the document around it. */
-export const bulkLimits = {
+const bulkLimits = {
   /** As written, so there is room for spacing and escapes. */
   lengthMax: (4096 + 64) * kibibyte,
   /** Without spacing, and with no string counted as longer than `stringWeightMax`. */
@@ -16,9 +19,9 @@ export const bulkLimits = {
 const stringWeightMax = 64;
 
 /** Refuses text that would take long to parse, without parsing it. The text need not be valid JSON. */
-export function findExcess(text: string): Problem | undefined {
-  const { lengthMax, weightMax, containersMax } = bulkLimits;
-  if (text.length <= containersMax) return undefined;
+export function findExcess(text: string, weightMax: number = bulkLimits.weightMax): Problem | undefined {
+  const { lengthMax, containersMax } = bulkLimits;
+  if (text.length <= Math.min(containersMax, weightMax)) return undefined;
   const excess = (what: string): Problem => ({ pointer: "", message: `it has more than ${what}` });
   if (text.length > lengthMax) return excess(`${lengthMax} characters`);
   let weight = 0;

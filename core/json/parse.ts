@@ -1,7 +1,9 @@
 import { fail, ok, type Result } from "../result.js";
-import { atOnce, type Steps } from "../steps.js";
-import { findExcess } from "./bulk.js";
+import type { Steps } from "../steps.js";
+import { bulkyLength, findExcess } from "./bulk.js";
 import { canonicalText } from "./canonical.js";
+import { parsingLong } from "./long-parse.js";
+import { writingLong } from "./long-write.js";
 import { findAmbiguity, jsonDepthMax } from "./scan.js";
 import type { Json, JsonObject, Problem } from "./value.js";
 
@@ -12,40 +14,52 @@ export interface CanonicalJson {
 }
 
 /** Parses JSON, refusing what two readers could understand differently. */
-export const parseJson = (text: string): Result<Json, Problem> => atOnce(parsing(text));
+export const parseJson = (text: string): Result<Json, Problem> => unambiguous(text, parseSyntax(text));
 
 /** As `parseJson`, and gives the canonical text too. */
-export const parseCanonical = (text: string): Result<CanonicalJson, Problem> => atOnce(parsingCanonical(text));
-
-export function* parsing(text: string): Steps<Result<Json, Problem>> {
+export function parseCanonical(text: string): Result<CanonicalJson, Problem> {
   const parsed = parseSyntax(text);
   if (!parsed.ok) return parsed;
-  yield;
-  const ambiguity = findAmbiguity(text);
-  return ambiguity ? fail(ambiguity) : parsed;
-}
-
-/** As `parsing`, for text that anyone may send. */
-export function* parsingBounded(text: string): Steps<Result<Json, Problem>> {
-  const excess = findExcess(text);
-  if (excess) return fail(excess);
-  yield;
-  return yield* parsing(text);
-}
-
-export function* parsingCanonical(text: string): Steps<Result<CanonicalJson, Problem>> {
-  const parsed = parseSyntax(text);
-  if (!parsed.ok) return parsed;
-  yield;
   const { value } = parsed;
   const sorted = hasSortedKeys(value, jsonDepthMax) ? JSON.stringify(value) : undefined;
   // Text that survives a round trip has no repeated key or rounded number, and with sorted keys it is canonical.
   if (sorted === text && !text.includes("\\ud")) return ok({ value, text });
-  yield;
   const ambiguity = findAmbiguity(text);
-  if (ambiguity) return fail(ambiguity);
+  return ambiguity ? fail(ambiguity) : ok({ value, text: sorted ?? canonicalText(value) });
+}
+
+/** As `parseJson`, for text that anyone may send. */
+export function* parsingBounded(text: string): Steps<Result<Json, Problem>> {
+  return unambiguous(text, yield* parsingSyntax(text));
+}
+
+/** As `parseCanonical`, for text that anyone may send. */
+export function* parsingCanonical(text: string): Steps<Result<CanonicalJson, Problem>> {
+  if (text.length <= bulkyLength) return parseCanonical(text);
+  const parsed = yield* parsingBounded(text);
   yield;
-  return ok({ value, text: sorted ?? canonicalText(value) });
+  return parsed.ok ? ok({ value: parsed.value, text: yield* writingLong(parsed.value) }) : parsed;
+}
+
+/** The first half of `parsingBounded`. The value is not to be trusted until `findAmbiguity` has passed the text. */
+export function* parsingSyntax(text: string): Steps<Result<Json, Problem>> {
+  if (text.length <= bulkyLength) return parseSyntax(text);
+  const excess = findExcess(text);
+  if (excess) return fail(excess);
+  yield;
+  const parsed = yield* parsingLong(text);
+  yield;
+  return parsed.ok ? parsed : fail(notJson(text, parsed.error));
+}
+
+/** The canonical text of a value from the strict parser, whose own text was no longer than `length`. */
+export function* writingCanonical(value: Json, length: number): Steps<string> {
+  return length <= bulkyLength ? canonicalText(value) : yield* writingLong(value);
+}
+
+function unambiguous(text: string, parsed: Result<Json, Problem>): Result<Json, Problem> {
+  const ambiguity = parsed.ok && findAmbiguity(text);
+  return ambiguity ? fail(ambiguity) : parsed;
 }
 
 function parseSyntax(text: string): Result<Json, Problem> {
@@ -54,14 +68,15 @@ function parseSyntax(text: string): Result<Json, Problem> {
   } catch (error) {
     // The engine's message can quote the text, and problems reach logs.
     const position = /at position (\d+)/.exec((error as SyntaxError).message)?.[1];
-    return fail({ pointer: "", message: `not valid JSON${position ? describePosition(text, Number(position)) : ""}` });
+    return fail(position ? notJson(text, Number(position)) : { pointer: "", message: "not valid JSON" });
   }
 }
 
-function describePosition(text: string, offset: number): string {
+function notJson(text: string, offset: number): Problem {
   let line = 1;
   for (let at = 0; at < offset; at++) if (text.charAt(at) === "\n") line++;
-  return ` at line ${line}, column ${offset - text.slice(0, offset).lastIndexOf("\n")}`;
+  const column = offset - text.slice(0, offset).lastIndexOf("\n");
+  return { pointer: "", message: `not valid JSON at line ${line}, column ${column}` };
 }
 
 function hasSortedKeys(value: Json | undefined, depthLeft: number): boolean {

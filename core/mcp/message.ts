@@ -3,6 +3,9 @@ import { isJsonObject, type Json, type JsonObject } from "../json/value.js";
 /** Twice the largest input, because a sender may escape what canonical text does not. */
 export const messageBytesMax = 2 * 1024 * 1024;
 
+/** As `findExcess` weighs text. The protocol's library cannot pause, and no model writes nearly so much structure. */
+export const messageWeightMax = 128 * 1024;
+
 export const rpcErrors = { parse: -32_700, request: -32_600, method: -32_601, server: -32_000 } as const;
 
 export type MessageId = string | number;

@@ -3,9 +3,10 @@ import { backingFor } from "../../core/authority/offers.js";
 import { actionOf, responseProblem } from "../../core/catalogue/catalogue.js";
 import type { Action } from "../../core/catalogue/documents.js";
 import type { CommitResult, PrepareResult } from "../../core/catalogue/steps.js";
-import { planCall, readInput, type Input, type Terms } from "../../core/invocation/admission.js";
+import { planCall, type Input, type Terms } from "../../core/invocation/admission.js";
 import { refusals } from "../../core/invocation/refusals.js";
 import { judgeReply } from "../../core/invocation/reply.js";
+import { parsingCanonical } from "../../core/json/parse.js";
 import type { Json } from "../../core/json/value.js";
 import { fail, ok, type Result } from "../../core/result.js";
 import type { CapabilityFiles } from "../../platform/capability-files.js";
@@ -19,6 +20,7 @@ import {
   type Mandate,
 } from "../../wire/gen/onceward/v1/brokerage_pb.js";
 import { CallSchema } from "../../wire/gen/onceward/v1/provider_pb.js";
+import { inTurns } from "../../wire/pace.js";
 import type { Endpoint } from "../../wire/rpc/endpoint.js";
 import { RpcError, toRpcError } from "../../wire/rpc/error.js";
 import { answerStream } from "../../wire/rpc/serve-stream.js";
@@ -67,7 +69,8 @@ function permitFor(
 async function makeReady(replica: Replica, mandate: Mandate, call: ActionCall): Promise<Result<Ready, Unstarted>> {
   const { authority, config, now } = replica;
   if (authority.snapshot.position < mandate.position) await authority.catchUp();
-  const input = readInput(call.input);
+  const reading = inTurns(call.input.length, parsingCanonical(call.input));
+  const input = reading instanceof Promise ? await reading : reading;
   const { admitted } = authority.snapshot.tenancy;
   const action = admitted && actionOf(admitted.catalogue, mandate.actionId);
   const permit = permitFor(replica, mandate, input);

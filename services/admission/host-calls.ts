@@ -1,13 +1,14 @@
 import { invocationMayUse } from "../../core/authority/graph.js";
 import { isReadMethod } from "../../core/base/http-target.js";
 import type { DidKey } from "../../core/identity/did-key.js";
-import { readInput } from "../../core/invocation/admission.js";
 import { frozenEntry } from "../../core/invocation/evidence.js";
 import { isInvocationId } from "../../core/invocation/request.js";
+import { parsingCanonical } from "../../core/json/parse.js";
 import { describeProblem, isJsonObject, type Json } from "../../core/json/value.js";
 import { fail, type Result } from "../../core/result.js";
 import { bindingOf } from "../../platform/providers/dial.js";
 import type { HostCallRequest } from "../../wire/gen/onceward/v1/admission_pb.js";
+import { inTurns } from "../../wire/pace.js";
 import type { Replica, RunningCall } from "./replica.js";
 
 /** Runs a base capability under a call's frozen activation, until its deadline or safe mode. */
@@ -40,7 +41,7 @@ export async function hostCall(replica: Replica, key: DidKey, request: HostCallR
   const [record] = (await replica.journal.getRecords({ keys: [{ caller, invocationId }] })).records;
   const entry = record && frozenEntry(snapshot, record);
   if (!record || !entry || record.state !== "started" || bindingOf(snapshot, entry)?.key !== key) return notRunning;
-  const input = readInput(request.input);
+  const input = await inTurns(request.input.length, parsingCanonical(request.input));
   if (!input.ok) return fail(`the input is unusable: ${describeProblem(input.error)}`);
   return callBase(replica, { ...record, entry }, request.capability, input.value.value);
 }

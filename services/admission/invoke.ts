@@ -1,14 +1,15 @@
 import { create } from "@bufbuild/protobuf";
 import { classify } from "../../core/authority/callers.js";
 import type { Denial, Requester } from "../../core/authority/grant.js";
-import { planCall, readingInput, screenRequest, type Input } from "../../core/invocation/admission.js";
+import { planCall, screenRequest, type Input } from "../../core/invocation/admission.js";
 import type { InvokeAnswer, RecordedAnswer } from "../../core/invocation/answer.js";
 import { decideReplay } from "../../core/invocation/replay.js";
 import { fingerprint, type InvokeRequest } from "../../core/invocation/request.js";
-import { leastCanonicalBytes } from "../../core/json/bulk.js";
+import { bulkyLength, leastCanonicalBytes } from "../../core/json/bulk.js";
+import { parsingCanonical } from "../../core/json/parse.js";
 import { fail, ok, type Result } from "../../core/result.js";
 import { ClaimSchema } from "../../wire/gen/onceward/v1/journal_pb.js";
-import { bulkyLength, inTurns, pace } from "../../wire/pace.js";
+import { inTurns, pace } from "../../wire/pace.js";
 import { callAttributes, contextOf, inSpan, SpanKind, type Tracer } from "../../wire/tracing.js";
 import { dispatch } from "./dispatch.js";
 import { withCurrentAuthority, type Try } from "./gated.js";
@@ -101,7 +102,7 @@ async function admit(
     const answer = await refuseUnread(replica, { requester, request, issuedAtMs, passport, unanswered: false });
     if (answer) return answer;
   }
-  const reading = parsed ?? inTurns(request.input.length, readingInput(request.input));
+  const reading = parsed ?? inTurns(request.input.length, parsingCanonical(request.input));
   const input = reading instanceof Promise ? await reading : reading;
   const admission: Admission = { requester, request, issuedAtMs, input, passport, unanswered: false };
   const answer = await withCurrentAuthority(replica.authority, () => tryOnce(replica, admission));

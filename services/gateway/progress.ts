@@ -7,8 +7,11 @@ import { echoesOf } from "../../core/catalogue/decision.js";
 import type { Action, Echoes, Receipt } from "../../core/catalogue/documents.js";
 import { objection, type Objection } from "../../core/catalogue/issues.js";
 import { settledReceipt, type Settled } from "../../core/catalogue/receipt.js";
+import { bulkyLength } from "../../core/json/bulk.js";
+import { parsingCanonical } from "../../core/json/parse.js";
 import type { Json } from "../../core/json/value.js";
 import type { RequestRecord } from "../../wire/gen/onceward/v1/requests_pb.js";
+import { inTurns } from "../../wire/pace.js";
 import type { Marked } from "./order.js";
 import type { Gateway } from "./replica.js";
 import { keyOf } from "./store.js";
@@ -45,7 +48,13 @@ export async function readProgress(gateway: Gateway, held: WorkloadCredential, r
   if (!offer.ok) return { kind: "withheld", objection: offer.error };
   const echoes = echoesOf(marked);
   if (record.state === "started") return { kind: "in-flight", echoes };
-  return { kind: "settled", receipt: settledReceipt(echoes, released(record, offer.value.action)) };
+  const response = record.output.length > bulkyLength ? await parseInTurns(record.output) : undefined;
+  return { kind: "settled", receipt: settledReceipt(echoes, released(record, offer.value.action, response)) };
+}
+
+export async function parseInTurns(output: string): Promise<Json | undefined> {
+  const parsed = await inTurns(output.length, parsingCanonical(output));
+  return parsed.ok ? parsed.value.value : undefined;
 }
 
 function beforeMark(
@@ -62,10 +71,10 @@ function beforeMark(
 }
 
 /** A reply that the reconciler found has passed only the capability's contract, which may allow more than the action. */
-function released({ state, output, outputDigest }: RequestRecord, action: Action): Settled {
+function released({ state, output, outputDigest }: RequestRecord, action: Action, response: Json | undefined): Settled {
   const fits =
     output !== "" &&
     Buffer.byteLength(output) <= action.resourceBounds.maxResponseBytes &&
-    !responseProblem(action, JSON.parse(output) as Json);
-  return { state: state as Settled["state"], output: fits ? output : "", outputDigest };
+    !responseProblem(action, response ?? (JSON.parse(output) as Json));
+  return { state: state as Settled["state"], outputDigest, ...(fits ? { output, response } : { output: "" }) };
 }

@@ -3,8 +3,7 @@ import { offersTo } from "../../core/authority/offers.js";
 import type { WorkloadCredential } from "../../core/authority/tenancy.js";
 import type { Decision, Receipt } from "../../core/catalogue/documents.js";
 import { seal } from "../../core/catalogue/envelope.js";
-import { templateOf } from "../../core/catalogue/request.js";
-import { parsingBounded } from "../../core/json/parse.js";
+import { readingDocument, templateOf } from "../../core/catalogue/request.js";
 import { describeProblem, type Json } from "../../core/json/value.js";
 import { ok } from "../../core/result.js";
 import {
@@ -66,7 +65,7 @@ export function rpcDoor(gateway: Gateway): Endpoint<typeof GatewayService> {
 
   const answerDocument = (caller: Principal, text: string, work: Work, traceparent = ""): Promise<GatewayAnswer> =>
     serve(caller, text.length, async (held) => {
-      const given = await inTurns(text.length, parsingBounded(text));
+      const given = await inTurns(text.length, readingDocument(text));
       if (!given.ok) return refusal(`the document is unreadable: ${describeProblem(given.error)}`);
       const turn = pace(text.length);
       if (turn) await turn;

@@ -6,10 +6,11 @@ import type { Echoes, Receipt, Ticket } from "../../core/catalogue/documents.js"
 import { deny, objection, type Objection } from "../../core/catalogue/issues.js";
 import { brokenConstraint, describeConstraint, type Limits } from "../../core/catalogue/limits.js";
 import { settledReceipt } from "../../core/catalogue/receipt.js";
+import { bulkyLength } from "../../core/json/bulk.js";
 import { ok, type Result } from "../../core/result.js";
 import { carryOut, denied, type Conclusion } from "./broker.js";
 import { Order, type Terms } from "./order.js";
-import { readProgress, type Awaited } from "./progress.js";
+import { parseInTurns, readProgress, type Awaited } from "./progress.js";
 import type { Gateway } from "./replica.js";
 
 /** What became of a request that was allowed. */
@@ -100,8 +101,12 @@ async function outcomeOf(
   approvalId: string,
 ): Promise<Outcome> {
   switch (conclusion.kind) {
-    case "settled":
-      return { kind: "settled", receipt: settledReceipt(echoesOf(ticket), conclusion.settled) };
+    case "settled": {
+      const { settled } = conclusion;
+      const isLong = settled.output.length > bulkyLength;
+      const parsed = isLong ? { ...settled, response: await parseInTurns(settled.output) } : settled;
+      return { kind: "settled", receipt: settledReceipt(echoesOf(ticket), parsed) };
+    }
     case "awaits-approval":
       return {
         kind: conclusion.kind,

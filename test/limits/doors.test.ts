@@ -15,7 +15,18 @@ import { Cluster } from "../support/cluster.js";
 import { capabilityOf } from "../support/operator.js";
 import { GatewayDesk } from "../support/tenant.js";
 import { until } from "../support/wait.js";
-import { connectHttp2, emptyItems, filled, framed, mebibyte, openCall, pathOf, sendGrpc, times } from "./hostile.js";
+import {
+  connectHttp2,
+  emptyItems,
+  filled,
+  framed,
+  mebibyte,
+  openCall,
+  pathOf,
+  sendGrpc,
+  times,
+  withMember,
+} from "./hostile.js";
 
 const { invoke, invokeStream, listCapabilities } = AdmissionService.method;
 const heapMibMax = 256;
@@ -29,8 +40,7 @@ describe("a host whose memory is capped", function () {
 
   const grpc = (method, headers: object, message: Buffer) =>
     sendGrpc(cluster.address, pathOf(method), headers, framed(message));
-  const documentWith = (input: string) =>
-    `${JSON.stringify({ ...invokeDocument(partner.request()), input: undefined }).slice(0, -1)},"input":${input}}`;
+  const documentWith = (input: string) => withMember(invokeDocument(partner.request()), "input", input);
   const socketTo = (url: string) => connect(Number(new URL(url).port), "127.0.0.1").on("error", () => undefined);
   const closed = (socket) => new Promise((resolve) => socket.on("close", resolve));
   const head = (headers: Record<string, unknown>, line = "POST /v1/invoke HTTP/1.1") =>
@@ -204,19 +214,19 @@ describe("a host whose memory is capped", function () {
   it("refuses JSON that is too long, too dense or too deep, through every door", async () => {
     const agent = { authorization: `Bearer ${await tenant.agentToken()}`, "content-type": "application/json" };
     const workload = await bearer(tenant.key, cluster.id);
-    const cases: [string, RegExp][] = [
-      [`[${filled(1.5 * mebibyte, () => "{}")}]`, /more than 131072 objects and arrays/],
-      [`[${filled(1.5 * mebibyte, () => "1")}]`, /more than 1114112 characters/],
+    const cases: [text: string, cause: RegExp, toAgent?: RegExp][] = [
+      [`[${filled(1.5 * mebibyte, () => "{}")}]`, /more than 131072 objects and arrays/, /more than 131072 characters/],
+      [`[${filled(1.5 * mebibyte, () => "1")}]`, /more than 1114112 characters/, /more than 131072 characters/],
       [`${"[".repeat(300)}${"]".repeat(300)}`, /more than 256 levels/],
-      [`"${"x".repeat(5 * mebibyte)}"`, /more than 4259840 characters|over 2097152 bytes/],
+      [`"${"x".repeat(5 * mebibyte)}"`, /more than 4259840 characters/, /over 2097152 bytes/],
     ];
-    for (const [text, cause] of cases) {
+    for (const [text, cause, toAgent = cause] of cases) {
       const answer = await partner.invoke(partner.request(text));
       assert.equal(gist(answer), "invalid-input");
       assert.match(answer.detail, new RegExp(`${cause.source}|more than 1048576 bytes`));
       const { body, headers } = await post(`${httpUrl}/v1/invoke`, known, documentWith(text));
       assert.match(body + headers["onceward-detail"], cause);
-      assert.match((await post(`${httpUrl}/mcp`, agent, text)).body, cause);
+      assert.match((await post(`${httpUrl}/mcp`, agent, text)).body, toAgent);
       assert.match((await viaConnect(httpUrl, workload, GatewayService.method.decide, { request: text })).body, cause);
       const act = await viaConnect(httpUrl, stranger, LifecycleService.method.submit, { act: text });
       assert.match(jsonOf(act).rejection, /at most 16384 bytes|more than 256 levels/);
@@ -233,6 +243,22 @@ describe("a host whose memory is capped", function () {
     const rows = times(40_000, (at) => ({ b: at, a: "x" }));
     const results = await Promise.all(times(8, (at) => client.call("run", { rows }, { id: `rows-${at}` })));
     assert.deepEqual(new Set(results.map(gist)), new Set(["completed"]));
+  });
+
+  it("takes 1 MiB of objects whose names are all different, or are large indices, also through the gateway", async () => {
+    for (const make of [(at: number) => `{"k${at.toString(36)}":1}`, () => '{"1000":1}']) {
+      const input = { all: JSON.parse(`[${filled(mebibyte - 100, make)}]`) };
+      assert.equal(gist(await partner.invoke(partner.request(input))), "completed");
+      const { client } = tenant;
+      const decided = await client.decide(await client.request("shop.run", input, { id: make(0) }));
+      assert.equal((await client.execute(decided)).outcome, "executed");
+    }
+  });
+
+  it("gives a tenant a long response under its digest, at once and when it asks again", async () => {
+    const first = await tenant.client.call("shop.run", { pad: 100_000 }, { id: "long" });
+    const again = await tenant.client.call("shop.run", { pad: 100_000 }, { id: "long" });
+    for (const { response } of [first, again]) assert.deepEqual(response, { pad: "x".repeat(100_000) });
   });
 
   it("serves a crowd of new callers among as many with forged passports", async () => {

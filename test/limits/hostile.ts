@@ -14,6 +14,10 @@ export function filled(length: number, make: (at: number) => string): string {
   return items.join();
 }
 
+/** An object's text, with one member's value as it is written here. */
+export const withMember = (object: object, name: string, text: string) =>
+  `${JSON.stringify({ ...object, [name]: undefined }).slice(0, -1)},"${name}":${text}}`;
+
 export const pathOf = ({ parent, name }: DescMethod) => `/${parent.typeName}/${name}`;
 
 /** A gRPC frame that announces `length` bytes, whether or not it has them. */

@@ -1,9 +1,9 @@
 import type { IncomingMessage, OutgoingHttpHeaders, RequestListener, ServerResponse } from "node:http";
 import { isLoopback } from "../../../core/address.js";
 import { findExcess } from "../../../core/json/bulk.js";
-import { parsing } from "../../../core/json/parse.js";
+import { parsingBounded } from "../../../core/json/parse.js";
 import { describeProblem, isJsonObject } from "../../../core/json/value.js";
-import { errorText, messageBytesMax, peekMessage, rpcErrors } from "../../../core/mcp/message.js";
+import { errorText, messageBytesMax, messageWeightMax, peekMessage, rpcErrors } from "../../../core/mcp/message.js";
 import type { Logger } from "../../../platform/log.js";
 import { inTurns } from "../../../wire/pace.js";
 import { messageOf, RpcError } from "../../../wire/rpc/error.js";
@@ -101,13 +101,13 @@ async function readMessage(request: IncomingMessage): Promise<Reply | Omit<Excha
 }
 
 async function parseMessage(text: string, request: IncomingMessage): Promise<Reply | Omit<Exchange, "agent">> {
-  const excess = findExcess(text);
+  const excess = findExcess(text, messageWeightMax);
   if (excess) return refusal(413, `Nothing was started: ${excess.message}.`);
   const reject = (status: number, code: number, words: string): Reply => ({
     status,
     body: errorText(peekMessage(text).id ?? null, code, words),
   });
-  const parsed = await inTurns(text.length, parsing(text));
+  const parsed = await inTurns(text.length, parsingBounded(text));
   if (!parsed.ok) return reject(400, rpcErrors.parse, `Nothing was started: ${describeProblem(parsed.error)}.`);
   const message = parsed.value;
   if (!isJsonObject(message)) return reject(400, rpcErrors.request, "Send one JSON-RPC message in each request.");

@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import { bulkyLength } from "../../core/json/bulk.js";
+import { canonicalText } from "../../core/json/canonical.js";
+import { parsingLong } from "../../core/json/long-parse.js";
+import { canonicalAround, writingLong } from "../../core/json/long-write.js";
+import { parseCanonical, parsingCanonical } from "../../core/json/parse.js";
+import { atOnce, type Steps } from "../../core/steps.js";
+import { damagedText, holds } from "../limits/damage.js";
+import { filled, mebibyte } from "../limits/hostile.js";
+
+const unit = fc.constantFrom("a", "0", "10", "\\", '"', "\n", "é", "😀", "__proto__", "toJSON", "4294967295");
+const values = fc.oneof(fc.jsonValue({ stringUnit: unit }), fc.jsonValue({ stringUnit: "binary" }));
+const spelt = fc
+  .tuple(values, fc.constantFrom("", " ", "\r\t"))
+  .map(([value, gap]) => JSON.stringify(value, null, gap));
+const tokens = [
+  ...'{}[],: \f\u00a0"\\'.split(""),
+  '"a"',
+  '"a":',
+  '"7":',
+  '"__proto__":',
+  "1",
+  "-",
+  "01",
+  "e9",
+  ".",
+  "null",
+];
+const soup = fc.array(fc.constantFrom(...tokens), { maxLength: 9 }).map((parts) => parts.join(""));
+const texts = fc.oneof(spelt, spelt.chain(damagedText), soup);
+
+function byEngine(text: string) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function countSteps<T>(steps: Steps<T>) {
+  for (let count = 0; ; count++) {
+    const { done, value } = steps.next();
+    if (done) return { count, value };
+  }
+}
+
+describe("JSON that is read in steps", () => {
+  it("is taken exactly when JSON.parse takes it, and as the same value", () => {
+    const agrees = (text: string) => {
+      const parsed = atOnce(parsingLong(text));
+      assert.deepEqual(parsed.ok ? parsed.value : undefined, byEngine(text));
+    };
+    holds(texts, agrees, 10_000);
+  });
+
+  it("has the same canonical text, or the same ambiguity, as when it is read at once", () => {
+    const agrees = (short: string) => {
+      const text = short + " ".repeat(bulkyLength + 1);
+      const [inSteps, whole] = [atOnce(parsingCanonical(text)), parseCanonical(text)];
+      if (byEngine(short) !== undefined) assert.deepEqual(inSteps, whole);
+      else assert.match(inSteps.ok ? "taken" : inSteps.error.message, /^not valid JSON at line/);
+    };
+    const deep = "[".repeat(60_000) + "]".repeat(60_000);
+    const ambiguous = fc.constantFrom('{"a":1,"a":2}', '["\\ud800"]', "[1e999]", deep);
+    holds(fc.oneof({ arbitrary: texts, weight: 9 }, ambiguous), agrees, 500);
+  });
+
+  it("says where it stops being JSON", () => {
+    const error = { pointer: "", message: `not valid JSON at line ${bulkyLength + 1}, column 4` };
+    assert.deepEqual(atOnce(parsingCanonical(`${"\n".repeat(bulkyLength)}[1 2]`)), { ok: false, error });
+  });
+
+  for (const [name, text] of Object.entries({
+    "one object": () => `{${filled(mebibyte, (at) => `"k${(at * 7919) % 1_000_003}":1`)}}`,
+    "objects of all shapes": () => `[${filled(mebibyte, (at) => `{"k${at}":1}`)}]`,
+    digits: () => `[${filled(mebibyte, () => "1")}]`,
+  })) {
+    it(`pauses often in 1 MiB of ${name}, and gives the same answer`, () => {
+      const { count, value } = countSteps(parsingCanonical(text()));
+      assert.deepEqual(value, parseCanonical(text()));
+      assert.ok(count > 24, `it paused ${count} times`);
+    });
+  }
+
+  it("is not written again for a document that holds it", () => {
+    let reads = 0;
+    const part = Object.defineProperty({ b: 1 }, "a", { enumerable: true, get: () => (reads++, [2]) });
+    const document = { z: null, ticket: { part, id: "one" } };
+    const expected = canonicalText(document);
+    atOnce(writingLong(part));
+    reads = 0;
+    assert.deepEqual([canonicalAround(document, part), reads], [expected, 0]);
+  });
+});
