@@ -3,16 +3,9 @@ import type { Audience } from "../core/documents/answers.js";
 import type { DidKey } from "../core/identity/did-key.js";
 import { parsePem, type KeyPair } from "../core/identity/signature.js";
 import type { Json } from "../core/json/value.js";
-import {
-  connect,
-  readCredentials,
-  type CallResult,
-  type Client,
-  type Credentials,
-  type Handle,
-  type JsonText,
-  type Refused,
-} from "../sdk/client/index.js";
+import { connect, type Client } from "../sdk/client/client.js";
+import { readCredentials, type Credentials } from "../sdk/client/credentials.js";
+import type { CallResult, Handle, JsonText, Refused } from "../sdk/client/index.js";
 import { Failure, must } from "./failure.js";
 import { causeOf, readJson } from "./files.js";
 import { storedHandles, storeHandle } from "./handles.js";

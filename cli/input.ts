@@ -1,6 +1,6 @@
 import { buffer } from "node:stream/consumers";
 import { parseJson } from "../core/json/parse.js";
-import { JsonText } from "../sdk/client/index.js";
+import { JsonText } from "../sdk/client/input.js";
 import { Failure, must } from "./failure.js";
 import { causeOf, decodeText, readText } from "./files.js";
 import { parseJsonFile } from "./json-place.js";

@@ -5,7 +5,7 @@ import type { ActBody, ActKind } from "../../core/authority/act.js";
 import { packageKeyOf } from "../../core/authority/snapshot.js";
 import { parseJson } from "../../core/json/parse.js";
 import { verifyPackage } from "../../core/package/verify.js";
-import { JsonText } from "../../sdk/client/index.js";
+import { JsonText } from "../../sdk/client/input.js";
 import type { ConsoleService } from "../../wire/gen/onceward/v1/console_pb.js";
 import type { Admin } from "../admin.js";
 import { callAs, failureOf, operatorAt, reachHostMs, type Caller } from "../caller.js";

@@ -1,4 +1,3 @@
-import { Ajv2020 } from "ajv/dist/2020.js";
 import { toPointer } from "../json/pointer.js";
 import { isJsonObject, type Json } from "../json/value.js";
 import { schemaDialect } from "./document.js";
@@ -6,6 +5,7 @@ import { below, describeAt, SchemaFault } from "./fault.js";
 import { assertedFormats } from "./formats.js";
 import { assertions, isKnownKeyword } from "./keywords.js";
 import { contractLimits } from "./limits.js";
+import { metaSchemaValidator } from "./meta-schema.js";
 import type { SchemaNode, SchemaTree } from "./tree.js";
 
 /** Keywords that other validators act on. Taking one as an annotation would drop what its author meant. */
@@ -20,8 +20,6 @@ const remedies = new Map([
   ["additionalItems", "use prefixItems and items"],
 ]);
 
-const metaSchemas = new Ajv2020({ validateFormats: false, code: { optimize: false } });
-
 /** Refuses a package's schema file unless it is Draft 2020-12 and means here what it means elsewhere. */
 export function vetSchema({ root, nodes }: SchemaTree): void {
   for (const node of nodes.values()) {
@@ -30,8 +28,9 @@ export function vetSchema({ root, nodes }: SchemaTree): void {
       if (fault) throw new SchemaFault(below(node, keyword), fault);
     }
   }
-  if (metaSchemas.validate(schemaDialect, root.schema)) return;
-  const [error] = metaSchemas.errors ?? [];
+  const validate = metaSchemaValidator();
+  if (validate(root.schema)) return;
+  const [error] = validate.errors ?? [];
   const allowed = error?.keyword === "enum" ? ` (${(error.params.allowedValues as string[]).join(", ")})` : "";
   const place = { member: root.member, pointer: error?.instancePath ?? "" };
   throw new SchemaFault(place, `is not valid in Draft 2020-12; it ${error?.message}${allowed}`);

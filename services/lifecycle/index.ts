@@ -95,9 +95,12 @@ export async function startLifecycle(context: ServiceContext, genesis: Genesis):
 }
 
 async function begin(authority: AuthorityLog, genesis: Genesis): Promise<void> {
-  const act = readAct(canonicalText(genesis));
-  if (!act.ok) throw new Error(`The host's genesis is unusable: ${act.error}.`);
-  const begun = (await authority.current()).host ? undefined : await authority.append(act.value);
+  let begun;
+  if (!(await authority.current()).host) {
+    const act = readAct(canonicalText(genesis));
+    if (!act.ok) throw new Error(`The host's genesis is unusable: ${act.error}.`);
+    begun = await authority.append(act.value);
+  }
   // Another replica may have begun the log first, which is as good.
   const { host } = await authority.current();
   if (!host) throw new Error(`The host's genesis was rejected: ${begun?.ok === false ? begun.error : "no host"}.`);
