@@ -1,6 +1,5 @@
-import type { ActivationPlan } from "../../core/authority/plan.js";
 import type { Preview } from "../../core/authority/preview.js";
-import type { ActivationView, PackageView } from "../../core/authority/view.js";
+import type { ActivationTerms, PackageView } from "../../core/authority/view.js";
 import type { PackageSummary } from "../../core/package/summary.js";
 import { describeGrant, shortName } from "../grants.js";
 import { fields, table, timeText, type Line } from "../terminal.js";
@@ -54,7 +53,7 @@ export function describePlan(preview: Preview): Line[] {
     { tone: "bold", text: `${act.kind === "activate" ? "Activate" : "Roll back to"} ${titleOf(summary)}` },
     ...table(["capability", "change", "scope", "effects"], rows, ""),
     ...fields({
-      ...(act.kind === "activate" && termsOf(act.plan)),
+      ...termsOf(preview.terms),
       "Uses carried over": preview.usesReapproved.map(describeGrant).join(", "),
       "Uses that stop": preview.usesStopping.map(describeGrant).join(", "),
       "Passports that stop": [...passportsStopping.map(describeGrant), ...(more > 0 ? [`${more} more`] : [])].join(
@@ -72,7 +71,7 @@ const needsOf = ({ capabilities, components }: PackageSummary): string[] => [
   ]),
 ];
 
-function termsOf({ components, base, edges, expiresAtMs }: ActivationPlan | ActivationView): Record<string, string> {
+function termsOf({ components, base, edges, expiresAtMs }: ActivationTerms): Record<string, string> {
   const origins = Object.entries(base["http.request"]?.origins ?? {}).map(([origin, { headers = {} }]) => {
     const secrets = Object.entries(headers).map(([name, { secret }]) => `${secret} in ${name}`);
     return secrets.length > 0 ? `${origin} (with ${secrets.join(", ")})` : origin;

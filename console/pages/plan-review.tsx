@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import type { ActivationPlan } from "../../core/authority/plan.js";
 import type { Preview } from "../../core/authority/preview.js";
-import type { ActivationView } from "../../core/authority/view.js";
+import type { ActivationTerms } from "../../core/authority/view.js";
 import type { Capability } from "../../core/package/summary.js";
 import { Card, Facts, listed } from "../ui/layout.js";
 import { Callout, sentence } from "../ui/states.js";
@@ -34,12 +33,7 @@ export const Effects = ({ recovery, effects }: Capability): ReactNode => (
   </>
 );
 
-export function termsOf({
-  components,
-  base,
-  edges,
-  expiresAtMs,
-}: ActivationPlan | ActivationView): Record<string, ReactNode> {
+export function termsOf({ components, base, edges, expiresAtMs }: ActivationTerms): Record<string, ReactNode> {
   const where = (address: string, meshTls: boolean | undefined): ReactNode => (
     <>
       <Mono>{address}</Mono> {meshTls && <Badge>mesh TLS</Badge>}
@@ -76,7 +70,6 @@ export function PlanReview({
   readonly children: ReactNode;
 }): ReactNode {
   const {
-    act,
     problem,
     package: summary,
     usesStopping,
@@ -116,7 +109,7 @@ export function PlanReview({
               </small>
             </>
           ),
-          ...(act.kind === "activate" && termsOf(act.plan)),
+          ...termsOf(preview.terms),
           "Uses carried over": describeGrants(preview.usesReapproved),
           "Uses that stop": describeGrants(usesStopping),
           "Passports that stop": describeGrants(passportsStopping, passportsStoppingCount),

@@ -15,6 +15,7 @@ import {
   type Use,
 } from "./snapshot.js";
 import { passportState, useState } from "./standing.js";
+import { termsOf, type ActivationTerms } from "./view.js";
 
 const passportsShownMax = 32;
 
@@ -30,6 +31,8 @@ export interface Preview<Body = ActBody<"activate" | "rollback">> {
   /** Why the host would reject the act as it stands. */
   readonly problem: string | undefined;
   readonly package: PackageSummary;
+  /** What the package could then reach, and where its providers would be. */
+  readonly terms: ActivationTerms;
   readonly capabilities: readonly CapabilityChange[];
   readonly usesReapproved: readonly Use[];
   readonly usesStopping: readonly Use[];
@@ -67,7 +70,8 @@ export function planActivation(
     reapprove: choices.reapprove ?? reapprovable(snapshot, summary, nowMs),
   };
   const ruling = (situation: Situation): Ruling => activate(situation, plan);
-  return ok({ act: { kind: "activate", plan }, ...consequences(snapshot, summary, plan.reapprove, ruling, nowMs) });
+  const act = { kind: "activate", plan } as const;
+  return ok({ act, terms: plan, ...consequences(snapshot, summary, plan.reapprove, ruling, nowMs) });
 }
 
 export function planRollback(
@@ -81,7 +85,12 @@ export function planRollback(
   const reapprove = reapprovable(snapshot, summary, nowMs);
   const expectedGeneration = installed.latest?.generation ?? 0;
   const act = { kind: "rollback", package: installed.key, expectedGeneration, reapprove } as const;
-  return ok({ act, ...consequences(snapshot, summary, reapprove, (situation) => rollback(situation, act), nowMs) });
+  const ruling = (situation: Situation): Ruling => rollback(situation, act);
+  return ok({
+    act,
+    terms: termsOf(snapshot, target.value),
+    ...consequences(snapshot, summary, reapprove, ruling, nowMs),
+  });
 }
 
 /** The uses of the last generation, and older ones that were approved for the very contract that is coming back. */
@@ -100,7 +109,7 @@ function consequences(
   reapprove: readonly string[],
   decide: (situation: Situation) => Ruling,
   nowMs: number,
-): Omit<Preview, "act"> {
+): Omit<Preview, "act" | "terms"> {
   const host = snapshot.host?.node;
   const ruling = host ? decide({ snapshot, host, signedAtMs: nowMs, nowMs }) : fail("the host has no genesis");
   const capabilities = capabilityChanges(snapshot, summary);

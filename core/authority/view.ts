@@ -2,16 +2,19 @@ import type { PackageSummary } from "../package/summary.js";
 import { diagnosticOf, packageFault, type Diagnostic } from "./diagnose.js";
 import { dependenciesOf } from "./graph.js";
 import type { BaseGrants, ComponentBinding, RequirementEdge } from "./plan.js";
-import type { InstalledPackage, PackageKey, Snapshot } from "./snapshot.js";
+import type { Activation, InstalledPackage, PackageKey, Snapshot } from "./snapshot.js";
 
-export interface ActivationView {
-  readonly generation: number;
-  readonly position: number;
-  readonly expiresAtMs: number | undefined;
+export interface ActivationTerms {
+  readonly expiresAtMs?: number | undefined;
   /** Each component's present key and address, by component id. */
   readonly components: Readonly<Record<string, ComponentBinding | undefined>>;
   readonly base: BaseGrants;
   readonly edges: readonly RequirementEdge[];
+}
+
+export interface ActivationView extends ActivationTerms {
+  readonly generation: number;
+  readonly position: number;
 }
 
 /** A package as the operator sees it. What a revision declares is shown before activation too, and is no authority. */
@@ -41,7 +44,6 @@ export function viewPackage(snapshot: Snapshot, installed: InstalledPackage, now
     .flatMap(({ id }) => snapshot.overlay.get(id) ?? [])
     .flatMap((entry) => dependenciesOf(snapshot, entry, nowMs).missing.map(({ capabilityId }) => capabilityId));
   const cause = packageFault(snapshot, installed, nowMs) ?? (missing.length > 0 ? "provider-unavailable" : undefined);
-  const bindings = Object.entries(current?.componentKeys ?? {}).map(([id, key]) => [id, snapshot.components.get(key)]);
   return {
     key: installed.key,
     signerName: snapshot.signers.get(installed.signer)?.name ?? installed.signer,
@@ -49,15 +51,17 @@ export function viewPackage(snapshot: Snapshot, installed: InstalledPackage, now
     activation: current && {
       generation: current.generation,
       position: current.position,
-      expiresAtMs: current.expiresAtMs,
-      components: Object.fromEntries(bindings),
-      base: current.base,
-      edges: current.edges,
+      ...termsOf(snapshot, current),
     },
     revisions: revisions.map(({ summary: { digest, version }, revoked }) => ({ digest, version, revoked })),
     dependenciesUnavailable: [...new Set(missing)],
     diagnostic: cause && diagnosticOf(snapshot, cause, { installed, refs: [installed.key] }),
   };
+}
+
+export function termsOf(snapshot: Snapshot, { expiresAtMs, componentKeys, base, edges }: Activation): ActivationTerms {
+  const bindings = Object.entries(componentKeys).map(([id, key]) => [id, snapshot.components.get(key)]);
+  return { expiresAtMs, components: Object.fromEntries(bindings), base, edges };
 }
 
 /** The other active packages that may call this one. */

@@ -80,7 +80,7 @@ describe("an operator at the command line", function () {
     home.edit("greet/flow.json", "Hello", "Howdy");
     assert.match((await home.ok("package activate greet --yes")).stderr, /Uses carried over .*billing/);
     assert.match((await greet(0, asBilling)).stdout, /Howdy/);
-    await home.ok("package rollback greet --yes");
+    assert.match((await home.ok("package rollback greet --yes")).stderr, /May call +log\.write/);
     assert.match((await greet(0, asBilling)).stdout, /Hello/);
     await home.ok("package deactivate greet --yes");
     await greet(3);

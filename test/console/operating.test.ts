@@ -105,6 +105,7 @@ describe("the console, in a browser", function () {
     await sees("webhook 2 is active");
     assert.equal(await version(), "2");
     await follow("Roll back");
+    await page.getByRole("region", { name: "The plan" }).getByText(otherOrigin()).waitFor();
     await button("Sign this plan").click();
     await sees("is active again");
     assert.equal(await version(), "1");
