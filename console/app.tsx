@@ -17,7 +17,7 @@ import { RefusalsPage } from "./pages/refusals.js";
 import { TenantPage, TenantsPage } from "./pages/tenants.js";
 import { useSession } from "./queries.js";
 import { Shell } from "./shell.js";
-import { Page } from "./ui/layout.js";
+import { Card, Page } from "./ui/layout.js";
 import { Empty } from "./ui/states.js";
 
 export const App = (): ReactNode => (hasSession() ? <Console /> : <Locked />);
@@ -48,9 +48,11 @@ function Console(): ReactNode {
         <Route path="/playground" component={PlaygroundPage} />
         <Route>
           <Page title="Not found">
-            <Empty title="The console has no such page">
-              <Link href="/">Go to the overview</Link>
-            </Empty>
+            <Card>
+              <Empty title="The console has no such page">
+                <Link href="/">Go to the overview</Link>
+              </Empty>
+            </Card>
           </Page>
         </Route>
       </Switch>

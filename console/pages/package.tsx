@@ -53,7 +53,7 @@ function Actions(view: PackageDetail): ReactNode {
 }
 
 function Details(view: PackageDetail): ReactNode {
-  const { package: summary, activation, diagnostic, dependents, dependenciesUnavailable } = view;
+  const { package: summary, activation, dependents, dependenciesUnavailable } = view;
   const needs = new Set([
     ...summary.capabilities.flatMap(({ requiredBase }) => requiredBase),
     ...summary.components.flatMap(({ requires }) => requires.map(({ capabilityId }) => capabilityId)),
@@ -66,11 +66,7 @@ function Details(view: PackageDetail): ReactNode {
   const dependent = (key: string): ReactNode => <Link href={packageLink(key)}>{packageName(key)}</Link>;
   return (
     <>
-      {diagnostic && (
-        <Callout tone="warn" title="It is not serving all that it provides" remedy={activation && diagnostic.command}>
-          {sentence(diagnostic.explanation)}
-        </Callout>
-      )}
+      <Fault {...view} />
       <Provides {...view} />
       <div className="columns even">
         <Card title="Terms">
@@ -88,6 +84,17 @@ function Details(view: PackageDetail): ReactNode {
         <Revisions {...view} />
       </div>
     </>
+  );
+}
+
+function Fault({ activation, diagnostic }: PackageDetail): ReactNode {
+  if (!diagnostic) return undefined;
+  const awaitsPlan = diagnostic.document.cause === "activation-required";
+  const title = activation ? "It is not serving all that it provides" : "It is not active";
+  return (
+    <Callout tone="warn" title={title} remedy={activation && diagnostic.command}>
+      {awaitsPlan ? "It serves no call until you review and sign its plan." : sentence(diagnostic.explanation)}
+    </Callout>
   );
 }
 
