@@ -3,8 +3,9 @@ import { X509Certificate } from "node:crypto";
 import dns from "node:dns";
 import { once } from "node:events";
 import { writeFileSync } from "node:fs";
+import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { connect } from "node:tls";
+import { connect, createServer, type TLSSocket } from "node:tls";
 import { startHost } from "../../cli/host/start-host.js";
 import { serviceNames } from "../../core/identity/service.js";
 import { generateKeyPair, toPem } from "../../core/identity/signature.js";
@@ -81,6 +82,26 @@ describe("links", () => {
     assert.ok(await allServe(first));
     writeFileSync(tlsKey, second.key);
     await until("every port serves the new one", () => allServe(second));
+  });
+
+  it("holds a server at an IP address to that address, and does not send it as the server's name", async () => {
+    const { ca, issue } = await testAuthority();
+    async function dialOneCertifiedAs(name: string) {
+      const greeted: TLSSocket["servername"][] = [];
+      const server = createServer({ ...(await issue([name])), ALPNProtocols: ["h2"] }, (socket) =>
+        socket.on("error", () => undefined).once("data", () => (greeted.push(socket.servername), socket.destroy())),
+      );
+      await once(server.listen(0, "127.0.0.1"), "listening");
+      const key = generateKeyPair();
+      const address = `https://127.0.0.1:${(server.address() as AddressInfo).port}`;
+      const connection = dial({ address, identity: { key }, peer: { kind: "host", host: key.did }, ca });
+      closers.push(() => (connection.close(), server.close()));
+      await assert.rejects(connection.stub(ReplicaService).describeReplica({}), { code: "unavailable" });
+      return greeted[0];
+    }
+    const sent = await dialOneCertifiedAs("127.0.0.1");
+    assert.match(String(sent), /\.invalid$/);
+    for (const other of ["127.0.0.2", "localhost", String(sent)]) assert.equal(await dialOneCertifiedAs(other), undefined);
   });
 
   it("finds a replica that is added to a name, and lets one that leaves it finish its calls", async () => {

@@ -1,3 +1,5 @@
+import { isIP } from "node:net";
+import { checkServerIdentity } from "node:tls";
 import type { DescMethod, DescService } from "@bufbuild/protobuf";
 import { parseAddress } from "../../core/address.js";
 import {
@@ -6,6 +8,7 @@ import {
   credentials,
   Metadata,
   type ClientUnaryCall,
+  type ChannelCredentials,
   type ChannelOptions,
   type ServiceError,
 } from "@grpc/grpc-js";
@@ -64,9 +67,10 @@ export function dial({ address, identity, peer, ca, meshTls = false }: DialOptio
   const parsed = parseAddress(address, meshTls);
   if (!parsed.ok) throw new Error(parsed.error);
   const { secure, hostname, port } = parsed.value;
-  const security = secure ? credentials.createSsl(ca ? Buffer.from(ca) : null) : credentials.createInsecure();
+  const [security, naming] = secure ? tlsTo(hostname, ca) : [credentials.createInsecure(), {}];
   const client = new Client(`${resolverScheme}:${hostname}:${port}`, security, {
     ...channelOptions,
+    ...naming,
     // The host's own services bound their answers by count; one batch of retained results can be large.
     "grpc.max_receive_message_length": peer.kind === "service" ? -1 : messageBytesMax,
   });
@@ -101,6 +105,17 @@ export function dial({ address, identity, peer, ca, meshTls = false }: DialOptio
     cancelCalls: () => underWay.forEach((call) => call.cancel()),
     close: () => client.close(),
   };
+}
+
+/** The library would send an IP address as the server's name, which Node 24 warns of and later versions refuse. */
+function tlsTo(hostname: string, ca: string | undefined): [ChannelCredentials, ChannelOptions] {
+  const roots = ca ? Buffer.from(ca) : null;
+  const ip = hostname.replace(/^\[|\]$/g, "");
+  if (!isIP(ip)) return [credentials.createSsl(roots), {}];
+  return [
+    credentials.createSsl(roots, null, null, { checkServerIdentity: (_, served) => checkServerIdentity(ip, served) }),
+    { "grpc.ssl_target_name_override": "unnamed.invalid" },
+  ];
 }
 
 type Definition = ReturnType<typeof grpcMethod>;
