@@ -101,7 +101,8 @@ describe("links", () => {
     }
     const sent = await dialOneCertifiedAs("127.0.0.1");
     assert.match(String(sent), /\.invalid$/);
-    for (const other of ["127.0.0.2", "localhost", String(sent)]) assert.equal(await dialOneCertifiedAs(other), undefined);
+    for (const other of ["127.0.0.2", "localhost", String(sent)])
+      assert.equal(await dialOneCertifiedAs(other), undefined);
   });
 
   it("finds a replica that is added to a name, and lets one that leaves it finish its calls", async () => {
