@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -18,6 +18,11 @@ export function atExit(cleanup: () => void): void {
 /** A new folder that is removed when the process ends. */
 export function tempFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "onceward-"));
-  atExit(() => rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+  atExit(() => {
+    // Node 24 stops without a word at a file that is gone, as when a server that is quitting removes its own.
+    for (let tries = 0; tries < 5 && existsSync(folder); tries++) {
+      rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+    }
+  });
   return folder;
 }
