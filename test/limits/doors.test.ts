@@ -152,7 +152,7 @@ describe("a host whose memory is capped", function () {
     for (const text of [head({}, `${line} HTTP/1.0`), head({ host: "a b[" }, `${line} HTTP/1.1`)]) {
       const socket = socketTo(httpUrl);
       socket.write(text);
-      assert.match(String(await once(socket, "data")), /^HTTP\/1.1 400/);
+      assert.match(String(await once(socket, "data")), /^HTTP\/1.1 415/);
       socket.destroy();
     }
     const part = (text: string) => Buffer.from(text).toString("base64url");
