@@ -30,7 +30,7 @@ export const output = z.strictObject({ greeting: z.string() });
 const provider = (name: string): string => `import { serveProvider } from "onceward/provider";
 import type { Provided } from "./contract.js";
 
-// A capability that changes something names its effects in ${manifestFile}, in place of "read-only".
+// If it changes something, say so in ${manifestFile}: "effects": { "mail": "irreversible-external" }.
 await serveProvider<Provided>({
   ${memberName(name)}: (input) => ({ greeting: \`Hello, \${input.name}!\` }),
 });

@@ -200,6 +200,7 @@ describe("a mistake in a package's sources", () => {
   const inManifest: [string, object, RegExp, Record<string, unknown>?][] = [
     ["unstated effects", {}, /: the member "effects" is missing/],
     ["a misspelt member", { ...refund, kep: [] }, /\/kep: unknown member "kep"; the members here are .*keep/],
+    ["a class with no name", { effects: "irreversible-external" }, /\/effects: .*or each effect's name and class/],
     ["an unknown class", { effects: { row: "durable" } }, /\/effects\/row: must be one of "ephemeral/],
     ["no compensation", { effects: { row: "compensatable" } }, /\/effects: .*write .*"compensation"/],
     ["no resource kind", { effects: { row: "ephemeral-revertible" } }, /\/effects: .*write .*"kind"/],
