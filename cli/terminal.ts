@@ -72,24 +72,40 @@ export const jsonLines = (value: unknown): string[] => JSON.stringify(value, und
 export const printJson = (value: unknown): void =>
   process.stdout.isTTY ? write(process.stdout, jsonLines(value)) : print(JSON.stringify(value));
 
-const columnWidthMin = 12;
+const proseWidthMin = 16;
 
-/** Aligned columns. On a terminal the widest give way until the rows fit. */
+/**
+ * Aligned columns. Where they are too wide for the terminal, prose gives way. A name or an id is of no use in part, so
+ * if that is not enough each row becomes a list of its values.
+ */
 export function table(headings: readonly string[], rows: readonly (readonly string[])[], whenEmpty: string): Line[] {
   if (rows.length === 0) return [whenEmpty];
-  const cells = [headings.map((heading) => heading.toUpperCase()), ...rows.map((row) => row.map(escaped))];
-  const widths = headings.map((_, column) => cells.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
-  const room = (process.stdout.columns || Infinity) - 2 * (widths.length - 1);
-  while (widths.reduce((sum, width) => sum + width) > room && Math.max(...widths) > columnWidthMin) {
-    const widest = Math.max(...widths);
-    widths[widths.indexOf(widest)] = widest - 1;
-  }
-  const fit = (cell: string, width: number): string =>
-    cell.length > width ? `${cell.slice(0, width - 1)}…` : cell.padEnd(width);
-  return cells.map((row, index) => {
-    const text = widths.map((width, column) => fit(row[column] ?? "", width)).join("  ");
-    return index === 0 ? { tone: "bold", text: text.trimEnd() } : text.trimEnd();
+  const all = headings.map((heading, at) => {
+    const cells = rows.map((row) => escaped(row[at] ?? ""));
+    const width = cells.reduce((most, cell) => Math.max(most, cell.length), heading.length);
+    return { heading: heading.toUpperCase(), cells, width };
   });
+  const excessOf = (shown: typeof all): number =>
+    shown.reduce((sum, { width }) => sum + width + 2, -2) - (process.stdout.columns || Infinity);
+  const columns = excessOf(all) > 0 ? all.filter(({ cells }) => cells.some(Boolean)) : all;
+  for (const prose of columns.filter(({ cells }) => cells.some((cell) => cell.includes(" "))).reverse()) {
+    prose.width = Math.min(prose.width, Math.max(proseWidthMin, prose.width - excessOf(columns)));
+  }
+  if (excessOf(columns) > 0) {
+    const valuesOf = (at: number) => Object.fromEntries(columns.map(({ heading, cells }) => [heading, cells[at]]));
+    return rows.flatMap((_, at) => ["", ...fields(valuesOf(at))]).slice(1);
+  }
+  const fit = (cell = "", width: number): string =>
+    cell.length > width ? `${cell.slice(0, width - 1)}…` : cell.padEnd(width);
+  const line = (cellOf: (column: (typeof all)[number]) => string | undefined): string =>
+    columns
+      .map((column) => fit(cellOf(column), column.width))
+      .join("  ")
+      .trimEnd();
+  return [
+    { tone: "bold", text: line(({ heading }) => heading) },
+    ...rows.map((_, at) => line(({ cells }) => cells[at])),
+  ];
 }
 
 /** Labelled values, leaving out the empty ones. */
