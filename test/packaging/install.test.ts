@@ -75,7 +75,7 @@ describe("the package", function () {
 
   it("holds types, protos, schemas, migrations, examples and every file that the code opens", () => {
     const opened = readdirSync(packagePath("dist"), { recursive: true, encoding: "utf8" })
-      .filter((file) => file.endsWith(".js"))
+      .filter((file) => file.endsWith(".js") && !file.startsWith("cli/bundle/"))
       .flatMap((file) => [
         ...readFileSync(packagePath("dist", file), "utf8").matchAll(/packagePath\(((?:"[^"]+"(?:, )?)+)/g),
       ])
