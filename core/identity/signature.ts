@@ -38,7 +38,8 @@ export const toPem = ({ privateKey }: KeyPair): string =>
 
 export function parsePem(pem: string): Result<KeyPair> {
   try {
-    const key = createPrivateKey(pem);
+    // The standard allows a bare carriage return to end a line, and OpenSSL does not.
+    const key = createPrivateKey(pem.replace(/\r\n?/g, "\n"));
     return key.asymmetricKeyType === "ed25519" ? ok(keyPairOf(key)) : fail("the private key is not an Ed25519 key");
   } catch {
     return fail("not an unencrypted private key in PEM form");

@@ -117,8 +117,10 @@ describe("a signature", () => {
   });
 
   it("comes from a key that survives PEM, and only from an Ed25519 key", () => {
-    const parsed = parsePem(toPem(key).replaceAll("\n", "\r\n"));
-    assert.equal(parsed.ok && parsed.value.did, key.did);
+    for (const lineEnd of ["\n", "\r\n", "\r"]) {
+      const parsed = parsePem(toPem(key).replaceAll("\n", lineEnd));
+      assert.equal(parsed.ok && parsed.value.did, key.did);
+    }
     const other = generateKeyPairSync("x25519").privateKey.export({ type: "pkcs8", format: "pem" }).toString();
     assert.match(errorOf(parsePem(other)), /not an Ed25519 key/);
     assert.match(errorOf(parsePem("text")), /PEM/);
