@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
-import { sendJson, startApi } from "../model/api.js";
+import { sendJson, startApi } from "../support/http-api.js";
 import { Home, type Run } from "../support/home.js";
 
 const read = (page: string) => readFileSync(packagePath(page), "utf8");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { generateKeyPair } from "../../core/identity/signature.js";
 import { signProof } from "../../wire/token.js";
-import { irreversible } from "../model/support.js";
+import { irreversible } from "../support/scenarios.js";
 import { TestHost } from "../support/host.js";
 import { until } from "../support/wait.js";
 import { bearer, invokeDocument, jsonOf, post, postDocument, statusDocument } from "./support.js";

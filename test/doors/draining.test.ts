@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import http from "node:http";
 import http2 from "node:http2";
-import { irreversible } from "../model/support.js";
+import { irreversible } from "../support/scenarios.js";
 import { gist } from "../support/caller.js";
 import { TestHost } from "../support/host.js";
 import { until } from "../support/wait.js";

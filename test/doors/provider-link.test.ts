@@ -4,7 +4,7 @@ import { createAuthenticator } from "../../wire/authenticator.js";
 import { ProviderService } from "../../wire/gen/onceward/v1/provider_pb.js";
 import { serveGrpc } from "../../wire/rpc/serve-grpc.js";
 import { signProof } from "../../wire/token.js";
-import { irreversible, tryCall } from "../model/support.js";
+import { irreversible, tryCall } from "../support/scenarios.js";
 import { gist } from "../support/caller.js";
 import { TestHost } from "../support/host.js";
 import { capabilityOf } from "../support/operator.js";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { irreversible } from "../model/support.js";
+import { irreversible } from "../support/scenarios.js";
 import { makeRequest } from "../support/caller.js";
 import { TestHost } from "../support/host.js";
 import { capabilityOf } from "../support/operator.js";

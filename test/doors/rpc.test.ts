@@ -7,7 +7,7 @@ import { decodeAnswer } from "../../wire/answer.js";
 import { AdmissionService } from "../../wire/gen/onceward/v1/admission_pb.js";
 import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import { certifyService, signToken, tokenLifeMs } from "../../wire/token.js";
-import { irreversible } from "../model/support.js";
+import { irreversible } from "../support/scenarios.js";
 import { gist } from "../support/caller.js";
 import { certifiedServices, TestHost } from "../support/host.js";
 import { until } from "../support/wait.js";

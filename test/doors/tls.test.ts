@@ -14,7 +14,7 @@ import { JournalService } from "../../wire/gen/onceward/v1/journal_pb.js";
 import { dial } from "../../wire/rpc/dial.js";
 import { serveGrpc } from "../../wire/rpc/serve-grpc.js";
 import { serveHttp } from "../../wire/rpc/serve-http.js";
-import { echo } from "../model/support.js";
+import { echo } from "../support/scenarios.js";
 import { gist, makeRequest } from "../support/caller.js";
 import { tempFolder } from "../support/cleanup.js";
 import { newFounders } from "../support/founders.js";

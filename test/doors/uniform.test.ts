@@ -6,7 +6,7 @@ import { digestOf } from "../../core/json/canonical.js";
 import { AdmissionService } from "../../wire/gen/onceward/v1/admission_pb.js";
 import { InspectionService } from "../../wire/gen/onceward/v1/inspection_pb.js";
 import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
-import { echo, keyOf } from "../model/support.js";
+import { echo, keyOf } from "../support/scenarios.js";
 import { gist, makeRequest, type Request } from "../support/caller.js";
 import { TestHost } from "../support/host.js";
 import { capabilityOf } from "../support/operator.js";

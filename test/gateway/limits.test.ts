@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { verifyBytes } from "../../core/identity/signature.js";
-import { enrol } from "../model/support.js";
+import { enrol } from "../support/scenarios.js";
 import { TestHost } from "../support/host.js";
 import { GatewayDesk, verdictOf } from "../support/tenant.js";
 import { until } from "../support/wait.js";

@@ -5,7 +5,7 @@ import { AdmissionService } from "../../wire/gen/onceward/v1/admission_pb.js";
 import { GatewayService } from "../../wire/gen/onceward/v1/gateway_pb.js";
 import { LifecycleService } from "../../wire/gen/onceward/v1/lifecycle_pb.js";
 import { bearer, invokeDocument, post, postDocument, viaConnect, viaGrpc, viaGrpcWeb } from "../doors/support.js";
-import { sendJson, startApi } from "../model/api.js";
+import { sendJson, startApi } from "../support/http-api.js";
 import { gist } from "../support/caller.js";
 import { Cluster } from "../support/cluster.js";
 import { capabilityOf } from "../support/operator.js";

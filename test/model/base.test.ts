@@ -6,8 +6,8 @@ import { gist } from "../support/caller.js";
 import { TestHost } from "../support/host.js";
 import { describeWithPostgres } from "../support/suites.js";
 import { until } from "../support/wait.js";
-import { sendJson, startApi } from "./api.js";
-import { echo, irreversible, tryCall } from "./support.js";
+import { sendJson, startApi } from "../support/http-api.js";
+import { echo, irreversible, tryCall } from "../support/scenarios.js";
 
 const secret = `sk_${randomUUID()}`;
 const post = (path: string, rest = {}) => ({ call: "http.request", input: { method: "POST", path, ...rest } });

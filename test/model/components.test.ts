@@ -4,7 +4,7 @@ import { gist, makeRequest } from "../support/caller.js";
 import { TestHost } from "../support/host.js";
 import { capabilityOf } from "../support/operator.js";
 import { until } from "../support/wait.js";
-import { callAs, echo, irreversible, keyOf, listed, tryCall } from "./support.js";
+import { callAs, echo, irreversible, keyOf, listed, tryCall } from "../support/scenarios.js";
 
 describe("components over the network", () => {
   let host: TestHost;

@@ -6,7 +6,7 @@ import { gist } from "../support/caller.js";
 import { Cluster } from "../support/cluster.js";
 import { capabilityOf, Operator } from "../support/operator.js";
 import { describeWithPostgres } from "../support/suites.js";
-import { callAs, echo, enrol, irreversible, keyOf, tryCall } from "./support.js";
+import { callAs, echo, enrol, irreversible, keyOf, tryCall } from "../support/scenarios.js";
 
 describeWithPostgres("changes of trust, on two admission replicas", function () {
   this.timeout(120_000);

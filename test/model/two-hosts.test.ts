@@ -9,7 +9,7 @@ import { startProxy, type TcpProxy } from "../support/proxy.js";
 import { describeWithPostgres } from "../support/suites.js";
 import { until } from "../support/wait.js";
 import type { Witness } from "../support/witness.js";
-import { irreversible } from "./support.js";
+import { irreversible } from "../support/scenarios.js";
 
 describeWithPostgres("two hosts, where B's provider calls A as a peer", function () {
   this.timeout(120_000);

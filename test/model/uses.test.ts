@@ -3,7 +3,7 @@ import { gist } from "../support/caller.js";
 import { TestHost } from "../support/host.js";
 import { capabilityOf } from "../support/operator.js";
 import { until } from "../support/wait.js";
-import { callAs, echo, irreversible, keyOf, listed, tryCall } from "./support.js";
+import { callAs, echo, irreversible, keyOf, listed, tryCall } from "../support/scenarios.js";
 
 describe("uses, guidance and diagnostics over the network", () => {
   let host: TestHost;

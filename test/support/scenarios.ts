@@ -1,7 +1,7 @@
 import { generateKeyPair } from "../../core/identity/signature.js";
-import { gist, makeRequest } from "../support/caller.js";
-import type { HostUnderTest } from "../support/host.js";
-import { capabilityOf } from "../support/operator.js";
+import { gist, makeRequest } from "./caller.js";
+import type { HostUnderTest } from "./host.js";
+import { capabilityOf } from "./operator.js";
 
 export const echo = (input) => input;
 

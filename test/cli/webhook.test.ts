@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Home, type Run } from "../support/home.js";
-import { sendJson, startApi } from "./api.js";
+import { sendJson, startApi } from "../support/http-api.js";
 
 describe("the webhook example, through the command line", function () {
   this.timeout(120_000);
