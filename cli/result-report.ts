@@ -18,6 +18,8 @@ const verdicts = {
   "not-found": ["unsettled", "yellow"],
 } as const satisfies Record<StatusResult["outcome"], readonly [Report["exit"], Tone]>;
 
+const causeWithheld = "The host gives no cause. Its operator can see one with `onceward refusals`.";
+
 interface Asked extends CallerFlags {
   readonly id: string;
   readonly json?: true;
@@ -40,7 +42,10 @@ export function reportResult(result: StatusResult, { audience }: Caller, asked: 
 
 function explain(result: StatusResult, { id, credentials, as }: Asked): Line[] {
   if (!("detail" in result)) return [];
-  if (result.outcome === "refused") return [result.detail, ...(result.remedy ? [`To mend it: ${result.remedy}`] : [])];
+  if (result.outcome === "refused") {
+    const { code, detail, remedy } = result;
+    return [detail === code ? causeWithheld : detail, ...(remedy ? [`To mend it: ${remedy}`] : [])];
+  }
   const isOpen = result.outcome === "started" || result.outcome === "unknown" || result.outcome === "in-doubt";
   const asWhom = (credentials ? ` --credentials ${shellWord(credentials)}` : "") + (as ? ` --as ${shellWord(as)}` : "");
   return [result.detail, ...(isOpen ? [`To find out: onceward status ${shellWord(id)}${asWhom} --wait`] : [])];

@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
 import { sendJson, startApi } from "../support/http-api.js";
 import { Home, type Run } from "../support/home.js";
+import { until } from "../support/wait.js";
 
 const read = (page: string) => readFileSync(packagePath(page), "utf8");
 
@@ -31,6 +32,8 @@ async function follow(text: string, variables = {}): Promise<string[]> {
           await running.at(-1)!.says(/ready/);
           continue;
         }
+        const awaited = /# soon shows (.+)$/.exec(line)?.[1];
+        if (awaited) await until(`${line} does`, async () => (await shell(line).ended).stdout.includes(awaited));
         const { status, output } = await shell(line).ended;
         assert.equal(status, Number(/# exits with (\d)$/.exec(line)?.[1] ?? 0), `${line}\n${output}`);
         printed.push(output);
@@ -62,7 +65,7 @@ describe("the manual", function () {
 
   it("grants a partner", async () => {
     const printed = await follow(read("docs/guides/grant-a-partner.md"));
-    assert.match(printed.join(""), /refunded[^]*unavailable[^]*grant-revoked-or-expired/);
+    assert.match(printed.join(""), /refunded[^]*unavailable[^]*gives no cause[^]*grant-revoked-or-expired/);
   });
 
   it("wraps an API", async () => {
