@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import pg from "pg";
-import { startPostgres, type PostgresCluster } from "../../test/support/postgres.js";
+import { queryOnce, startPostgres, type PostgresCluster } from "../../test/support/postgres.js";
 
 /** A new cluster, with the same settings for Onceward and for the peers. fsync and synchronous commit are on. */
 export async function benchPostgres(): Promise<PostgresCluster & { readonly pid: number }> {
@@ -9,11 +8,7 @@ export async function benchPostgres(): Promise<PostgresCluster & { readonly pid:
   return { ...cluster, pid: Number.parseInt(readFileSync(join(cluster.dataFolder, "postmaster.pid"), "utf8")) };
 }
 
-export async function sql<Row extends object>(url: string | undefined, text: string): Promise<Row[]> {
-  const client = new pg.Client(url);
-  await client.connect();
-  return (await client.query<Row>(text).finally(() => client.end())).rows;
-}
+export const sql = <Row extends object>(url: string | undefined, text: string): Promise<Row[]> => queryOnce(url ?? "", text);
 
 /** On disk, indexes included. */
 export async function journalBytes(url: string | undefined): Promise<number> {

@@ -1,12 +1,12 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { generateKeyPair } from "../../core/identity/signature.js";
+import { tempFolder } from "../../test/support/cleanup.js";
+import { command } from "../lib/command.js";
 import { Latencies, msOf, timeRuns } from "../lib/latencies.js";
 import { measure } from "../lib/load.js";
 import { issuePassports, startOnceward, type Onceward } from "../lib/onceward.js";
 import { fullLoad, using, type Suite } from "../lib/suite.js";
-import { command } from "../lib/command.js";
-import { tempFolder } from "../../test/support/cleanup.js";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 
 const packages = 1000;
 const passports = 100_000;
