@@ -96,6 +96,11 @@ const dishonest: [string, Story, ...Rule[]][] = [
   ["cleanup of an unresolved call", { attempts: [unanswered], entries: [started, unknown, retired] }, "id freed early"],
   ["a conflict that gets the first result", { attempts: [{}, { ...retry, input: 1 }] }, "result of another input"],
   [
+    "a conflict that is told the first call's state",
+    { attempts: [{ input: 1, outcome: "started", receipt: 0 }, {}] },
+    "result of another input",
+  ],
+  [
     "a start after a revocation",
     { attempts: [unanswered], bans: [{ grant: "peer", from: 15, until: Infinity }] },
     "started after a revocation",
@@ -133,6 +138,11 @@ const dishonest: [string, Story, ...Rule[]][] = [
     "terminal state changed",
   ],
   ["an outcome that was told and then lost", { entries: [started, unknown] }, "answer differs from the journal"],
+  [
+    "a completed call that is later told as started",
+    { attempts: [{}, { ...retry, outcome: "started", receipt: 0 }] },
+    "unfinished after it had ended",
+  ],
   ["another call's output", { attempts: [{ receipt: 98 }] }, "output is not the provider's"],
   ["an invalid output", { attempts: [{ receipt: brokenReceipt }] }, "output breaks its contract"],
   [

@@ -17,6 +17,7 @@ export const rules = {
   "undone with its effect left": "P4",
   "terminal state changed": "P5",
   "answer differs from the journal": "P5",
+  "unfinished after it had ended": "P5",
   "output is not the provider's": "P5",
   "output breaks its contract": "P5",
   "stranger can tell what is installed": "P6",
@@ -111,6 +112,7 @@ function* checkRecords({ attempts, deeds, records }: Dossier, idKeptMs: number):
 function* checkAnswers({ attempts, deeds, records }: Dossier, isBanned: IsBanned): Iterable<Rule> {
   const entries = records.flat();
   const done = ofKind(deeds, "effect", "read");
+  const endToldAt = Math.min(...attempts.filter(({ outcome }) => isEnded(outcome)).map(({ answeredAt }) => answeredAt));
   for (const { grant, input, sentAt, answeredAt, outcome, receipt } of attempts.filter(isResult)) {
     if (callerOf(grant) === "forger") yield "forged passport honoured";
     else if (isBanned(grant, sentAt, answeredAt)) yield "answered after a revocation";
@@ -118,7 +120,9 @@ function* checkAnswers({ attempts, deeds, records }: Dossier, isBanned: IsBanned
     else if (isEnded(outcome) && !entries.some(({ state, at }) => state === outcome && at <= answeredAt)) {
       yield "answer differs from the journal";
     }
-    if (outcome === "completed" && done.some((deed) => deed.input !== input)) yield "result of another input";
+    if (records.length === 1 && !isEnded(outcome) && sentAt > endToldAt) yield "unfinished after it had ended";
+    if (ofKind(deeds, "dispatch", "effect", "read").some((deed) => deed.input !== input))
+      yield "result of another input";
     if (receipt === brokenReceipt) yield "output breaks its contract";
     else if (receipt !== 0 && !done.some((deed) => deed.receipt === receipt)) yield "output is not the provider's";
   }

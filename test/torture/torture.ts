@@ -20,6 +20,8 @@ export interface TortureOptions {
   seconds: number;
   /** It goes on past `seconds` until it has made this many calls. */
   calls?: number;
+  /** It goes on past `seconds` until it has injected this many faults. */
+  faults?: number;
   /** It goes on past `seconds` until it has injected each kind of fault. */
   everyFault?: boolean;
   /** Hears of each fault and act as it begins. */
@@ -85,6 +87,7 @@ function startLanes(lanes: Record<string, Lane>, { seed, onEvent }: TortureOptio
   running.catch(() => stopping.abort());
   return {
     counts,
+    total: () => Object.values(counts).reduce((sum, count) => sum + count),
     hasFailed: () => stopping.signal.aborted,
     hasDoneEach: () => Object.values(counts).every(Boolean),
     stop: () => (stopping.abort(), running),
@@ -137,7 +140,7 @@ async function awaitRecovery(stage: Stage, company: Company) {
 
 async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) {
   const { history, witness } = stage;
-  const { seed, seconds, calls = 0, everyFault = false } = options;
+  const { seed, seconds, calls = 0, faults: faultsMin = 0, everyFault = false } = options;
   const company = await assembleCompany(stage);
 
   // Each is expected to fail while a fault lasts.
@@ -153,14 +156,15 @@ async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) 
   const isEnough = () =>
     history.now() >= beganAt + seconds * 1000 &&
     history.calls >= calls &&
+    faults.total() >= faultsMin &&
     acts.hasDoneEach() &&
     (!everyFault || faults.hasDoneEach());
   while (!isEnough() && !acts.hasFailed() && !faults.hasFailed()) await sleep(100);
 
   const stormMs = history.now() - beganAt;
-  // An act that is never accepted fails the run, and what came before it is still worth checking.
-  const actsStopped = acts.stop().catch((error) => history.lapses.push(explain(error)));
-  await Promise.all([faults.stop(), actsStopped, traffic.stop()]);
+  // An act that is never accepted, or a fault that is never undone, fails the run, and what came before it is still worth checking.
+  const stopped = [acts, faults].map((lanes) => lanes.stop().catch((error) => history.lapses.push(explain(error))));
+  await Promise.all([...stopped, traffic.stop()]);
   const recovery = await awaitRecovery(stage, company);
   await upkeep.stop();
   await stage.readJournal();
