@@ -45,8 +45,8 @@ export async function startServices(
   const { host } = readService(services[0]);
   const identities = Object.fromEntries(services.map((service) => [service, readService(service).identity]));
   const genesis = services.includes("lifecycle") ? readGenesis() : undefined;
-  // On a large machine V8 lets the heap grow to four times what is live before it collects. This makes it twice.
-  setFlagsFromString("--heap-growing-percent=100");
+  // On a large machine V8 lets the heap grow to four times what is live before it collects. This makes it three.
+  setFlagsFromString("--heap-growing-percent=200");
   // Loaded here, so that help and bad usage do not wait for it.
   const { startHost } = await import("./host/start-host.js");
   const log = createLogger(config.logLevel);

@@ -8,7 +8,8 @@ export async function benchPostgres(): Promise<PostgresCluster & { readonly pid:
   return { ...cluster, pid: Number.parseInt(readFileSync(join(cluster.dataFolder, "postmaster.pid"), "utf8")) };
 }
 
-export const sql = <Row extends object>(url: string | undefined, text: string): Promise<Row[]> => queryOnce(url ?? "", text);
+export const sql = <Row extends object>(url: string | undefined, text: string): Promise<Row[]> =>
+  queryOnce(url ?? "", text);
 
 /** On disk, indexes included. */
 export async function journalBytes(url: string | undefined): Promise<number> {
