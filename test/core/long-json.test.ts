@@ -74,6 +74,7 @@ describe("JSON that is read in steps", () => {
   for (const [name, text] of Object.entries({
     "one object": () => `{${filled(mebibyte, (at) => `"k${(at * 7919) % 1_000_003}":1`)}}`,
     "objects of all shapes": () => `[${filled(mebibyte, (at) => `{"k${at}":1}`)}]`,
+    rows: () => `{"rows":[${filled(mebibyte, (at) => `{"text":"],\\"${at}","tags":[[${at},2],{}]}`)}]}`,
     digits: () => `[${filled(mebibyte, () => "1")}]`,
   })) {
     it(`pauses often in 1 MiB of ${name}, and gives the same answer`, () => {
