@@ -9,7 +9,7 @@ import type { Stage } from "./stage.js";
 
 // The product has no switch for a guard, so these edit the test's own database and processes.
 
-function edit(text: string, target: string, replacement: string, times: number) {
+function edit(text: string, target: string | RegExp, replacement: string, times: number) {
   assert.equal(text.split(target).length - 1, times, `The guard has changed, so its control must too: ${target}`);
   return text.replaceAll(target, () => replacement);
 }
@@ -20,10 +20,11 @@ async function editCommit({ options }: Stage, target: string, replacement: strin
   await queryOnce(url, edit(text, target, replacement, times));
 }
 
-async function editCode({ cluster }: Stage, target: string, replacement: string) {
+/** The bundle is minified, and may break a line between any two tokens. */
+async function editCode({ cluster }: Stage, target: RegExp, replacement: string) {
   const folder = realpathSync(packagePath("dist/cli/bundle"));
   const paths = readdirSync(folder).map((name) => join(folder, name));
-  const holding = paths.filter((path) => readFileSync(path, "utf8").includes(target));
+  const holding = paths.filter((path) => readFileSync(path, "utf8").match(target));
   assert.equal(holding.length, 1, `The guard has changed, so its control must too: ${target}`);
   const edited = join(tempFolder(), "edited.js");
   writeFileSync(edited, edit(readFileSync(holding[0]!, "utf8"), target, replacement, 1));
@@ -44,6 +45,11 @@ export const remove = {
   gate: (stage: Stage) => editCommit(stage, "b.position >= h.fence", "true"),
   floor: (stage: Stage) => editCommit(stage, "c.issued_at_ms > k_floor_ms[b_capability[c.basis]]", "true"),
   attemptToken: (stage: Stage) => editCommit(stage, "r.attempt = c_attempt[c.n]", "true"),
-  evidenceBinding: (stage: Stage) => editCode(stage, "unbound.length === 0", "true"),
-  commitMark: (stage: Stage) => editCode(stage, "claim.mark = mark;", 'const sendStart = async () => "written";'),
+  evidenceBinding: (stage: Stage) => editCode(stage, /unbound\.\s*length\s*===\s*0/g, "true"),
+  commitMark: (stage: Stage) =>
+    editCode(
+      stage,
+      /claim\.\s*mark\s*=\s*mark\b/g,
+      'replica = { ...replica, writer: { ...replica.writer, claim: async () => "written" } }',
+    ),
 };
