@@ -1,4 +1,4 @@
-import { cpSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { packagePath } from "../../platform/package-path.js";
 import { tempFolder } from "../../test/support/cleanup.js";
@@ -24,6 +24,7 @@ export const commands: Suite = async (bench) => {
   await time("invoke", ["invoke", "echo", "--input", join(folder, "input.json")], 300);
   await time("invoke-900-KiB", ["invoke", "echo", "--input", large]);
   await time("package-build", ["package", "build", folder]);
+  await time("package-build-32-capabilities", ["package", "build", largePackage()]);
   await time("calls-list", ["calls", "list"]);
   await stop();
 
@@ -31,3 +32,18 @@ export const commands: Suite = async (bench) => {
   for (let run = 0; run < 5; run++) await (await starts.time(() => serving(home, ["up", "--port", "0"])))();
   bench.figure({ name: "up-on-an-existing-folder-ms", value: starts.percentile(50), atMost: 1500 });
 };
+
+/** Each capability has schemas of its own, with 200 members. */
+function largePackage(): string {
+  const folder = tempFolder();
+  const write = (path: string, value: object): void => writeFileSync(join(folder, path), JSON.stringify(value));
+  const names = Array.from({ length: 32 }, (_, at) => `read-${at}`);
+  mkdirSync(join(folder, "schemas"));
+  for (const file of names.flatMap((name) => [`${name}.input`, `${name}.output`])) {
+    const members = Array.from({ length: 200 }, (_, at) => [`${file}.${at}`, { type: "string", maxLength: at + 1 }]);
+    write(`schemas/${file}.json`, { type: "object", properties: Object.fromEntries(members) });
+  }
+  const capabilities = names.map((name) => [name, { description: "Reads.", scope: "peer", effects: "read-only" }]);
+  write("onceward.json", { name: "large", description: "Many.", capabilities: Object.fromEntries(capabilities) });
+  return folder;
+}
