@@ -1,6 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { OverlayEntry } from "../core/authority/snapshot.js";
-import { compileContract, type CompiledContract } from "../core/contract/compile.js";
+import { compilingContract, type CompiledContract } from "../core/contract/compile.js";
 import type { ContractDocument } from "../core/contract/document.js";
 import { parseFlow, type Flow } from "../core/flow/document.js";
 import { digestOf } from "../core/json/canonical.js";
@@ -8,6 +8,7 @@ import type { Json } from "../core/json/value.js";
 import { memberAt, type Members } from "../core/package/members.js";
 import type { Capability } from "../core/package/summary.js";
 import type { LifecycleService } from "../wire/gen/onceward/v1/lifecycle_pb.js";
+import { inTurns } from "../wire/pace.js";
 import type { Stub } from "../wire/rpc/endpoint.js";
 
 /** What a capability needs from its package, checked against the digests in the authority log. */
@@ -38,7 +39,11 @@ export function capabilityFiles(lifecycle: Stub<typeof LifecycleService>): LoadF
       });
       const document = JSON.parse(files.contract) as ContractDocument;
       const members = JSON.parse(files.members) as Members;
-      const contract = compileContract(document, (path) => memberAt(members, path));
+      // Even a short schema can take long to compile.
+      const contract = await inTurns(
+        Infinity,
+        compilingContract(document, (path) => memberAt(members, path)),
+      );
       const source = files.flow ? (JSON.parse(files.flow) as Json) : undefined;
       const flow = source === undefined ? undefined : parseFlow(source);
       const isPinned =

@@ -80,6 +80,18 @@ const schemas: Record<string, [schema: object, input: () => string]> = {
   "unique-large-object": [{ uniqueItems: true }, () => `[1,${largeObject()}]`],
 };
 
+const members = (count: number, schemaOf: (at: number) => object) => ({
+  properties: Object.fromEntries(times(count, (at) => [`m${at}`, schemaOf(at)])),
+});
+
+/** Each is met for the first time by the measured call, which compiles it. */
+const uncompiled: Record<string, object> = {
+  "compiling-500-members": members(500, (at) => ({ type: "string", maxLength: at })),
+  "compiling-500-objects": members(500, (at) => members(1, () => ({ minimum: at }))),
+  "compiling-300-patterns": members(300, (at) => ({ pattern: `^a${at}[a-z]{40}$` })),
+  "compiling-500-way-all-of": { allOf: times(500, (minimum) => ({ minimum })) },
+};
+
 /** The longest that a costly request keeps a replica from its other callers. It needs Linux. */
 export const blocking: Suite = async (bench) => {
   const cluster = await Cluster.start({ replicas: "up", flags: { redisUrl: undefined } });
@@ -123,8 +135,8 @@ type Partner = Awaited<ReturnType<Cluster["partner"]>>;
 /** A capability for each schema, and `anything`, which also answers with its input. */
 async function install(cluster: Cluster) {
   await until("the operator is connected", () => cluster.operator.lifecycle.getHost({}));
-  const names = ["anything", ...Object.keys(schemas)];
-  const files = Object.fromEntries(names.map((name) => [`${name}.json`, schemas[name]?.[0] ?? {}]));
+  const names = ["anything", ...Object.keys(schemas), ...Object.keys(uncompiled)];
+  const files = Object.fromEntries(names.map((name) => [`${name}.json`, schemas[name]?.[0] ?? uncompiled[name] ?? {}]));
   const budget = { concurrencyMax: 4096 };
   const built = await cluster.install(
     Object.fromEntries(names.map((name) => [name, { input: `${name}.json`, budget }])),
@@ -135,7 +147,7 @@ async function install(cluster: Cluster) {
   for (const name of names) {
     const partner = await cluster.partner(built, name);
     // The first call compiles the contract.
-    await partner.invoke(partner.request());
+    if (!uncompiled[name]) await partner.invoke(partner.request());
     partners.set(name, partner);
   }
   return { built, partnerOf: (name: string) => partners.get(name) as Partner };
@@ -156,6 +168,7 @@ function singleCalls(cluster: Cluster, partnerOf: (name: string) => Partner): Re
       [`${name}-as-document`, () => document(text())],
     ]),
     ...Object.entries(schemas).map(([name, [, input]]): Requests[number] => [name, () => call(name, input())]),
+    ...Object.keys(uncompiled).map((name): Requests[number] => [name, () => call(name, "{}")]),
     ["1000-new-keys", () => Promise.all(times(1000, () => document("{}", generateKeyPair())))],
   ];
 }

@@ -1,12 +1,13 @@
 import { digestOf, type Digest } from "../json/canonical.js";
 import type { Json } from "../json/value.js";
-import type { Result } from "../result.js";
+import { ok, type Result } from "../result.js";
+import { atOnce, type Steps } from "../steps.js";
 import type { ContractDocument } from "./document.js";
 import { vetExpansion } from "./expansion.js";
 import type { Check } from "./failure.js";
 import { catchFault } from "./fault.js";
 import { resolveContract, type MemberReader } from "./resolve.js";
-import { compileValidators } from "./validator.js";
+import { compilingValidators } from "./validator.js";
 import { listAnnotations } from "./vet.js";
 
 export interface CompiledContract {
@@ -22,16 +23,29 @@ export interface CompiledContract {
 
 /** An error names the file, the place in it and the remedy. */
 export const compileContract = (contract: ContractDocument, member: MemberReader): Result<CompiledContract> =>
-  catchFault(() => {
-    const { input, output, members } = resolveContract(contract, member);
-    vetExpansion(members.flatMap(({ nodes }) => [...nodes.values()]));
-    const [checkInput, checkOutput] = compileValidators([input, output]) as [Check, Check];
-    return {
+  atOnce(compilingContract(contract, member));
+
+export function* compilingContract(contract: ContractDocument, member: MemberReader): Steps<Result<CompiledContract>> {
+  const resolved = catchFault(() => {
+    const found = resolveContract(contract, member);
+    vetExpansion(found.members.flatMap(({ nodes }) => [...nodes.values()]));
+    return found;
+  });
+  if (!resolved.ok) return resolved;
+  const { input, output, members } = resolved.value;
+  for (const compiling = compilingValidators([input, output]); ;) {
+    yield;
+    const step = catchFault(() => compiling.next());
+    if (!step.ok) return step;
+    if (!step.value.done) continue;
+    const [checkInput, checkOutput] = step.value.value as [Check, Check];
+    return ok({
       digest: digestOf(contract),
       checkInput,
       checkOutput,
       inputSchema: input.schema,
       outputSchema: output.schema,
       annotations: members.flatMap(listAnnotations),
-    };
-  });
+    });
+  }
+}

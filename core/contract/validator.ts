@@ -1,11 +1,14 @@
 import { _, type AnySchema, type CodeKeywordDefinition, type ErrorObject, type ValidateFunction } from "ajv";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { isJsonObject, type Json } from "../json/value.js";
+import type { Steps } from "../steps.js";
 import { explain, inTurn, type Check } from "./failure.js";
+import { below } from "./fault.js";
 import { checksKeyword, lowering } from "./lower.js";
 import { crowding, Meter, OverBudget } from "./meter.js";
+import { pauser, split, widthOf } from "./parts.js";
 import { Patterns, type PatternTest } from "./pattern.js";
-import { keywordOf, type SchemaNode } from "./tree.js";
+import { childrenOf, keywordOf, type SchemaNode } from "./tree.js";
 
 const tooCostly = { pointer: "", message: "takes too much work to check against this schema; send a smaller value" };
 const tooDeep = { pointer: "", message: "is nested too deeply to check against this schema; send a flatter value" };
@@ -28,7 +31,7 @@ const ownChecks: CodeKeywordDefinition = {
 };
 
 /** Compiles every schema that the roots can reach, so that nothing is left to compile, or refuse, during a call. */
-export function compileValidators(roots: readonly SchemaNode[]): Check[] {
+export function* compilingValidators(roots: readonly SchemaNode[]): Steps<Check[]> {
   const meter = new Meter();
   const patterns = new Patterns(meter);
   const ajv = createAjv(patterns);
@@ -51,13 +54,26 @@ export function compileValidators(roots: readonly SchemaNode[]): Check[] {
 
   const validators = roots.map((root) => withinBudget(checkOf(root), meter));
   const lower = lowering({ meter, patterns, checkOf });
+  const spend = pauser();
   const shared = new Map<string, Check>();
   // Lowering adds the slots that it calls, and the loop goes on to them.
   for (const [node, slot] of slots) {
+    // Lowering would compile the patterns of all members in one go. It finds these done.
+    for (const [, member] of childrenOf(node, "properties")) {
+      const pattern = keywordOf(member, "pattern");
+      if (typeof pattern !== "string") continue;
+      yield* spend(2);
+      patterns.compile(pattern, below(member, "pattern"));
+    }
     const { schema, checks } = lower(node);
     // Most branches of a union leave Ajv the same few words, such as a type.
     const key = node.children.size === 0 ? JSON.stringify(schema) : `${node.member}#${node.pointer}`;
-    const byAjv = shared.get(key) ?? compileWithAjv(ajv, schema, priceOf(node, meter), meter);
+    const parts: Check[] = [];
+    for (const part of shared.has(key) ? [] : split(schema)) {
+      yield* spend(3 + widthOf(part));
+      parts.push(compileWithAjv(ajv, part, parts.length === 0 ? priceOf(node, meter) : undefined, meter));
+    }
+    const byAjv = shared.get(key) ?? inTurn(parts);
     shared.set(key, byAjv);
     slot.body = inTurn([byAjv, ...checks]);
   }
@@ -65,10 +81,15 @@ export function compileValidators(roots: readonly SchemaNode[]): Check[] {
   return validators;
 }
 
-function compileWithAjv(ajv: Ajv2020, schema: AnySchema, pay: (value: Json) => void, meter: Meter): Check {
+function compileWithAjv(
+  ajv: Ajv2020,
+  schema: AnySchema,
+  pay: ((value: Json) => void) | undefined,
+  meter: Meter,
+): Check {
   const validate = ajv.compile(schema) as ValidateFunction;
   return (value) => {
-    pay(value);
+    pay?.(value);
     if (validate(value)) return undefined;
     const error = validate.errors?.at(-1) as ErrorObject;
     // The errors hold names from the value, which must not stay in memory after its call.

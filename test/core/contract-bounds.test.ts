@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { z } from "zod";
+import { compilingContract } from "../../core/contract/compile.js";
 import { jsonDepthMax } from "../../core/json/scan.js";
 import { mebibyte, times } from "../limits/hostile.js";
-import { compiled, refusalOf } from "../support/contracts.js";
+import { compiled, contractFor, refusalOf } from "../support/contracts.js";
 
 const nested = (depth: number) => JSON.parse(`${"[".repeat(depth)}1${"]".repeat(depth)}`);
 
@@ -64,6 +65,37 @@ describe("an ordinary schema passes 1 MiB of", () => {
   ];
   for (const [name, schema, make] of cases)
     it(name, () => assert.equal(compiled(schema).checkInput(make()), undefined));
+});
+
+describe("a schema of 500 members", () => {
+  const properties = Object.fromEntries(times(500, (at) => [`m${at}`, { type: "integer", minimum: at }]));
+  const schema = { type: "object", properties, required: ["m499"], additionalProperties: false };
+
+  it("is compiled with pauses", () => {
+    const { contract, member } = contractFor(schema);
+    assert.ok([...compilingContract(contract, member)].length >= 8);
+  });
+
+  it("holds each of them to its own rule, and takes no other", () => {
+    const { checkInput } = compiled(schema);
+    const valid = Object.fromEntries(times(500, (at) => [`m${at}`, at]));
+    assert.equal(checkInput(valid), undefined);
+    for (const [name, least] of Object.entries(valid)) {
+      assert.deepEqual(checkInput({ ...valid, [name]: least - 1 }), {
+        pointer: `/${name}`,
+        message: `must be >= ${least}`,
+      });
+    }
+    assert.deepEqual(checkInput({ ...valid, other: 1 }), { pointer: "/other", message: "is not allowed" });
+    assert.match(checkInput({})!.message, /m499/);
+  });
+});
+
+describe("an allOf of 500 schemas", () => {
+  it("holds a value to each", () => {
+    const { checkInput } = compiled({ allOf: times(500, (at) => ({ not: { const: at } })) });
+    assert.equal(times(501, (at) => checkInput(at) === undefined).indexOf(true), 500);
+  });
 });
 
 describe("a costly schema", () => {
