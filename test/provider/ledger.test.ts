@@ -128,7 +128,7 @@ for (const [name, driver] of Object.entries(drivers)) {
         proxy.dropReplies();
         return started;
       });
-      await until("the commit is done", () => rowsOf(sent));
+      await until("the commit is done, and its reply lost", async () => (await rowsOf(sent)) && proxy.hasDropped);
       proxy.heal();
       assert.equal((await running).output, undefined);
       await until("it is fenced", () => host.fence(sent));

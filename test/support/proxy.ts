@@ -6,6 +6,8 @@ export interface TcpProxy {
   readonly port: number;
   /** How many links are open. */
   readonly links: number;
+  /** Whether an open link has lost a reply. */
+  readonly hasDropped: boolean;
   /** The same URL, through the proxy. */
   reroute(url: string): string;
   /** Breaks the links that are open now. New ones still work. */
@@ -62,6 +64,9 @@ export async function startProxy(targetPort: number): Promise<TcpProxy> {
     port,
     get links() {
       return links.size;
+    },
+    get hasDropped() {
+      return [...links].some((link) => link.damaged);
     },
     reroute: (url) => Object.assign(new URL(url), { port }).href,
     cut,
