@@ -19,14 +19,17 @@ export class RenderProcess {
 
   /** `died` means that some job of the batch may have exhausted memory, or hung beyond interruption. */
   async render(jobs: readonly RenderJob[], silenceMsMax: number): Promise<RenderReply | "died" | "unavailable"> {
-    const child = this.#child?.connected ? this.#child : await this.#start();
+    const isUsed = this.#child?.connected === true;
+    const child = isUsed ? this.#child : await this.#start();
     if (!child) return "unavailable";
     // A send that fails shows as the process's exit.
     child.send(jobs, () => {});
     const reply = (await nextMessage(child, silenceMsMax)) as RenderReply | undefined;
     if (reply) return reply;
     this.#child = undefined;
-    return this.#closed ? "unavailable" : "died";
+    if (this.#closed) return "unavailable";
+    // What an earlier job left behind can be what exhausts the heap, so only a new process's death blames a lone job.
+    return isUsed && !child.killed && jobs.length === 1 ? this.render(jobs, silenceMsMax) : "died";
   }
 
   async close(): Promise<void> {
