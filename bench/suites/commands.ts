@@ -24,7 +24,7 @@ export const commands: Suite = async (bench) => {
   await time("invoke", ["invoke", "echo", "--input", join(folder, "input.json")], 300);
   await time("invoke-900-KiB", ["invoke", "echo", "--input", large]);
   await time("package-build", ["package", "build", folder]);
-  await time("package-build-32-capabilities", ["package", "build", largePackage()]);
+  await time("package-build-16-capabilities", ["package", "build", largePackage()]);
   await time("calls-list", ["calls", "list"]);
   await stop();
 
@@ -37,7 +37,7 @@ export const commands: Suite = async (bench) => {
 function largePackage(): string {
   const folder = tempFolder();
   const write = (path: string, value: object): void => writeFileSync(join(folder, path), JSON.stringify(value));
-  const names = Array.from({ length: 32 }, (_, at) => `read-${at}`);
+  const names = Array.from({ length: 16 }, (_, at) => `read-${at}`);
   mkdirSync(join(folder, "schemas"));
   for (const file of names.flatMap((name) => [`${name}.input`, `${name}.output`])) {
     const members = Array.from({ length: 200 }, (_, at) => [`${file}.${at}`, { type: "string", maxLength: at + 1 }]);
