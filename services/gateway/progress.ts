@@ -48,11 +48,13 @@ export async function readProgress(gateway: Gateway, held: WorkloadCredential, r
   if (!offer.ok) return { kind: "withheld", objection: offer.error };
   const echoes = echoesOf(marked);
   if (record.state === "started") return { kind: "in-flight", echoes };
-  const response = record.output.length > bulkyLength ? await parseInTurns(record.output) : undefined;
+  const response = await parseIfLong(record.output);
   return { kind: "settled", receipt: settledReceipt(echoes, released(record, offer.value.action, response)) };
 }
 
-export async function parseInTurns(output: string): Promise<Json | undefined> {
+/** A short output is left for whoever needs it to parse at once. */
+export async function parseIfLong(output: string): Promise<Json | undefined> {
+  if (output.length <= bulkyLength) return undefined;
   const parsed = await inTurns(output.length, parsingCanonical(output));
   return parsed.ok ? parsed.value.value : undefined;
 }

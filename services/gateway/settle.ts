@@ -6,11 +6,10 @@ import type { Echoes, Receipt, Ticket } from "../../core/catalogue/documents.js"
 import { deny, objection, type Objection } from "../../core/catalogue/issues.js";
 import { brokenConstraint, describeConstraint, type Limits } from "../../core/catalogue/limits.js";
 import { settledReceipt } from "../../core/catalogue/receipt.js";
-import { bulkyLength } from "../../core/json/bulk.js";
 import { ok, type Result } from "../../core/result.js";
 import { carryOut, denied, type Conclusion } from "./broker.js";
 import { Order, type Terms } from "./order.js";
-import { parseInTurns, readProgress, type Awaited } from "./progress.js";
+import { parseIfLong, readProgress, type Awaited } from "./progress.js";
 import type { Gateway } from "./replica.js";
 
 /** What became of a request that was allowed. */
@@ -103,8 +102,7 @@ async function outcomeOf(
   switch (conclusion.kind) {
     case "settled": {
       const { settled } = conclusion;
-      const isLong = settled.output.length > bulkyLength;
-      const parsed = isLong ? { ...settled, response: await parseInTurns(settled.output) } : settled;
+      const parsed = { ...settled, response: await parseIfLong(settled.output) };
       return { kind: "settled", receipt: settledReceipt(echoesOf(ticket), parsed) };
     }
     case "awaits-approval":

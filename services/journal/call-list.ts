@@ -79,7 +79,7 @@ function scansOfEnded({ state, queued, caller, capabilityIds = [], invocationId 
   if (wanted === "started") return [];
   if (!invocationId) {
     if (wanted && unusualStates.includes(wanted)) {
-      return [along("state", `${bind(wanted)}::journal.state`, "state IN ('unknown', 'aborted', 'compensated')")];
+      return [along("state", `${bind(wanted)}::journal.state`, `state IN ('${unusualStates.join("', '")}')`)];
     }
     if (caller) return [along("hashtext(caller)", `hashtext(${bind(caller)})`)];
     if (capabilityIds.length > 0) {
