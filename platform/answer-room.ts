@@ -1,8 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { LRUCache } from "lru-cache";
 import type { Denial } from "../core/invocation/denial.js";
 import { batched } from "../wire/batcher.js";
 import type { WhenSent } from "../wire/rpc/endpoint.js";
 import type { Reader } from "../wire/rpc/serve-stream.js";
+import { SlowStart } from "../wire/rpc/slow-start.js";
 
 /** An output up to this long comes with its record. The count of requests bounds how many are fetched at once. */
 export const shortAnswerBytesMax = 16 * 1024;
@@ -14,6 +16,8 @@ const restMsMax = 50;
 const roomWaitMs = 10_000;
 /** While this many of a caller's repeats wait for room, its streams are read slowly. */
 const backlogMax = 64;
+/** The streams that a caller opens within this time start slowly together. */
+const sharedStartMs = 1000;
 
 const callersBytesMax = 4 * 1024 * 1024;
 const allBytesMax = 64 * 1024 * 1024;
@@ -38,6 +42,7 @@ interface Holder {
 /** Counts the answers that a replica holds in memory until their callers take them: a long one from before it is fetched. */
 export class AnswerRoom {
   readonly #holders = new Map<string, Holder>();
+  readonly #windows = new LRUCache<string, SlowStart>({ max: 1024, ttl: sharedStartMs });
   readonly #fetch = batched(
     { lanes: 1, itemsMax: 32, sizeMax: fetchBytesMax, sizeOf: ({ bytes }) => bytes },
     (due: Fetch[]) => this.#read(due),
@@ -90,10 +95,10 @@ export class AnswerRoom {
 
   /** The room as one of this caller's streams uses it. */
   readerOf(caller: string): Reader {
-    return {
-      count: (change) => this.count(caller, change),
-      hasBacklog: () => (this.#holders.get(caller)?.waiting.size ?? 0) >= backlogMax,
-    };
+    const hasBacklog = (): boolean => (this.#holders.get(caller)?.waiting.size ?? 0) >= backlogMax;
+    let window = this.#windows.get(caller);
+    if (!window) this.#windows.set(caller, (window = new SlowStart(hasBacklog)));
+    return { window, hasBacklog, count: (change) => this.count(caller, change) };
   }
 
   /** Reads an output for which room has been taken, a few at a time. */

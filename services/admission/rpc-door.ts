@@ -68,14 +68,14 @@ export function rpcDoor(replica: Replica): Endpoint<typeof AdmissionService> {
   }
 
   /** A malformed batch starts none of its calls. */
-  function startBatch(requester: Requester, { targets, calls }: InvokeStreamRequest): Promise<StreamAnswer>[] {
+  function* startBatch(requester: Requester, { targets, calls }: InvokeStreamRequest): Iterable<Promise<StreamAnswer>> {
     if (calls.length > batchCallsMax)
       throw new RpcError("invalid-argument", `a batch has ${batchCallsMax} calls at most`);
     for (const { target, requestDigest, input } of calls) {
       targetOf(targets[target]);
       if (requestDigest && input) throw new RpcError("invalid-argument", "a status query carries no input");
     }
-    return calls.map((call) => answerCall(requester, targets[call.target] as Target, call));
+    for (const call of calls) yield answerCall(requester, targets[call.target] as Target, call);
   }
 
   return {

@@ -107,16 +107,19 @@ export function rpcDoor(gateway: Gateway): Endpoint<typeof GatewayService> {
       return encode(gateway, held, await traced(view, traceparent, (own) => work(own, held, given.value)));
     });
 
-  function startBatch(caller: Principal, { requests }: DecideAndExecuteStreamRequest): Promise<GatewayAnswer>[] {
+  function* startBatch(
+    caller: Principal,
+    { requests }: DecideAndExecuteStreamRequest,
+  ): Iterable<Promise<GatewayAnswer>> {
     if (requests.length > batchRequestsMax) {
       throw new RpcError("invalid-argument", `a batch has ${batchRequestsMax} requests at most`);
     }
-    return requests.map(({ tag, request, traceparent, retryAborted }) =>
-      answerDocument(caller, request, both(retryAborted), traceparent).then(
+    for (const { tag, request, traceparent, retryAborted } of requests) {
+      yield answerDocument(caller, request, both(retryAborted), traceparent).then(
         (answer) => Object.assign(answer, { tag }),
         (error: unknown) => create(GatewayAnswerSchema, { tag, error: toRpcError(error, report).message }),
-      ),
-    );
+      );
+    }
   }
 
   return {

@@ -38,7 +38,9 @@ describe("the room for long answers", () => {
     }
     const answers = answerStream({
       requests: requests(),
-      start: (batch) => batch.map(() => (seen.started++, work().then(() => ({})))),
+      *start(batch) {
+        for (const _ of batch) yield (seen.started++, work().then(() => ({})));
+      },
       sizeOf: () => 0,
       reader: room.readerOf("a"),
       draining: new AbortController().signal,
@@ -63,15 +65,16 @@ describe("the room for long answers", () => {
     assert.deepEqual(seen, { started: 1000, answered: 1000 });
   });
 
-  it("begins a stream slowly, and starts all its calls even if none of them ends", async () => {
+  it("begins a caller's streams slowly together, and starts all their calls even if none of them ends", async () => {
     const finishes: (() => void)[] = [];
-    const { seen, ended } = streamOf(new AnswerRoom(), () => new Promise<void>((resolve) => finishes.push(resolve)));
+    const room = new AnswerRoom();
+    const work = () => new Promise<void>((resolve) => finishes.push(resolve));
+    const streams = Array.from({ length: 6 }, () => streamOf(room, work));
     await turn();
-    assert.ok(seen.started <= 100, `${seen.started} started at once`);
-    await until("all have started", () => seen.started === 1000);
+    assert.ok(finishes.length <= 100, `${finishes.length} started at once`);
+    await until("all have started", () => finishes.length === 6000);
     for (const finish of finishes) finish();
-    await ended;
-    assert.equal(seen.answered, 1000);
+    for (const { seen, ended } of streams) await ended.then(() => assert.equal(seen.answered, 1000));
   });
 
   it("widens a stream on time while its answers trickle in", async () => {

@@ -1,19 +1,20 @@
 import { Batcher } from "../batcher.js";
 import { RunningCalls } from "../running-calls.js";
 import { streamBatchLimits } from "./call-stream.js";
+import type { SlowStart } from "./slow-start.js";
 
 /** Past these, the stream is not read until the caller has taken some of its answers. */
 const unsentAnswersMax = 8192;
 const unsentSizeMax = 16 * 1024 * 1024;
 const unsentNoticesMax = 256;
-/** A caller's new stream runs this many calls, and one more for each answer. Slow calls double it, after a wait. */
-const firstWindow = 32;
-const wideningMs = 50;
+/** Only so many streams wait in the middle of a batch, because no limit on memory counts the rest of it. */
+const openBatchesMax = 8;
 /** The queue may be of the caller's other connections, and must not shut this one out. */
 const backlogWaitMs = 500;
 
-/** A caller who may be slow to take its answers. Its stream begins slowly, so that this shows before a flood is let in. */
+/** A caller who may be slow to take its answers. */
 export interface Reader {
+  readonly window: SlowStart;
   /** Hears each change in the size of the answers that wait to be read. The changes add up to nothing in the end. */
   count(change: number): void;
   /** Whether more requests could only join a long queue. */
@@ -23,10 +24,11 @@ export interface Reader {
 export interface AnswerStreamOptions<Request, Answer> {
   readonly requests: AsyncIterable<Request>;
   /**
-   * Starts the batch's calls. No promise may reject. It may throw to refuse a malformed batch and end the stream.
-   * `tell` sends a notice ahead of a call's answer, unless the caller is behind with its reading.
+   * Starts the batch's calls: one by one as they are taken, if there is a `reader`. No promise may reject. It may throw
+   * to refuse a malformed batch and end the stream. `tell` sends a notice ahead of a call's answer, unless the caller is
+   * behind with its reading.
    */
-  readonly start: (batch: Request, tell: (notice: Answer) => void) => readonly Promise<Answer>[];
+  readonly start: (batch: Request, tell: (notice: Answer) => void) => Iterable<Promise<Answer>>;
   readonly sizeOf: (answer: Answer) => number;
   /** For a stream from outside the host. */
   readonly reader?: Reader;
@@ -51,11 +53,11 @@ export async function* answerStream<Request, Answer>({
     sizeOf: (answer) => (answer ? sizeOf(answer) : 0),
     patience: () => timed?.patience(),
   });
+  const window = reader?.window;
   let begun = 0;
   let running = 0;
   let unsent = 0;
   let unsentSize = 0;
-  let window = reader ? firstWindow : Infinity;
   let reading = true;
   let abandoned = false;
   let resume: (() => void) | undefined;
@@ -77,29 +79,28 @@ export async function* answerStream<Request, Answer>({
     timed?.ended(call, performance.now());
     push(answer);
     if (--running === 0 && !reading) outbox.close();
-    window++;
+    window?.answered();
     resume?.();
   };
   const whenResumed = (): Promise<void> => new Promise((resolve) => (resume = resolve));
-  /** False if it still holds after `waitMs`. */
-  const waitOut = async (holds: () => boolean, waitMs: number): Promise<boolean> => {
+  const waitOutBacklog = async (): Promise<void> => {
     let isOver = false;
-    const timer = setTimeout(() => ((isOver = true), resume?.()), waitMs);
-    while (!isOver && !abandoned && !draining.aborted && holds()) await whenResumed();
+    const timer = setTimeout(() => ((isOver = true), resume?.()), backlogWaitMs);
+    while (!isOver && !abandoned && !draining.aborted && reader?.hasBacklog()) await whenResumed();
     clearTimeout(timer);
-    return !isOver;
   };
-  const isFull = (): boolean => running >= window;
   const read = async (): Promise<void> => {
     for await (const batch of requests) {
       for (const answer of start(batch, tell)) {
         const call = begun++;
         running++;
         timed?.started(call, performance.now());
+        window?.started();
         void answer.then((value) => queue(call, value));
+        if (window?.isFull && window.streamsWaiting < openBatchesMax) await window.whenOpen();
       }
-      if (isFull() && !(await waitOut(isFull, wideningMs))) window = 2 * Math.max(window, running);
-      if (reader?.hasBacklog()) await waitOut(() => reader.hasBacklog(), backlogWaitMs);
+      if (window?.isFull) await window.whenOpen();
+      if (reader?.hasBacklog()) await waitOutBacklog();
       while (!abandoned && (unsent > unsentAnswersMax || unsentSize > unsentSizeMax)) await whenResumed();
     }
   };
