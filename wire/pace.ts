@@ -44,9 +44,14 @@ const join = (queue: Waiters, caller?: string): Promise<void> => new Promise((re
  * once the turn has been busy for a whole slice, and callers that are named then take turns.
  */
 export function pace(length = 0, caller?: string): Promise<void> | undefined {
-  const isFree = hasTimeLeft();
-  if (length > bulkyLength) return join(bulky, caller);
-  return isFree ? undefined : join(calls, caller);
+  if (length > bulkyLength) return paceBulky(caller);
+  return hasTimeLeft() ? undefined : join(calls, caller);
+}
+
+/** For work of which one piece is enough for a turn. */
+export function paceBulky(caller?: string): Promise<void> {
+  hasTimeLeft();
+  return join(bulky, caller);
 }
 
 /** As `pace`, for checking a signature: anyone can ask for that, so known callers do not queue behind it. */

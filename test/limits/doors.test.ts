@@ -168,6 +168,12 @@ describe("a host whose memory is capped", function () {
     assert.match(await grpc(invoke, { authorization: `Bearer ${token}` }, Buffer.alloc(0)), /^16 /);
   });
 
+  const run = (key: string, body: string) =>
+    head(
+      { ...plain, host: "a", "idempotency-key": key, "content-length": body.length },
+      "POST /v1/calls/run HTTP/1.1",
+    ) + body;
+
   it("answers 128 requests that are sent ahead on one connection, and closes one that has more", async () => {
     const socket = socketTo(httpUrl);
     let received = "";
@@ -179,23 +185,26 @@ describe("a host whose memory is capped", function () {
       await until("each is answered", () => received.split("HTTP/1.1 401").length - 1 === total);
     }
     const closing = closed(socket);
-    const slow = JSON.stringify({ pauseMs: 2000 });
-    const headers = { ...plain, host: "a", "idempotency-key": "ahead", "content-length": slow.length };
-    socket.write(head(headers, "POST /v1/calls/run HTTP/1.1") + slow);
+    socket.write(run("ahead", '{"pauseMs":2000}'));
     sendAhead(128);
     await closing;
     assert.doesNotMatch(received, /HTTP\/1.1 200/);
+  });
+
+  it("goes on to read new connections that it put off for another's burst of requests", async () => {
+    const request = head({ host: "a" }, "GET /v1/openapi.json HTTP/1.1");
+    const sockets = times(20, () => socketTo(httpUrl));
+    await Promise.all(sockets.map((socket) => once(socket, "connect")));
+    const received = sockets.map(() => "");
+    sockets.forEach((socket, at) => socket.on("data", (chunk) => (received[at] += chunk)).write(request.repeat(100)));
+    await until("each is answered", () => received.every((text) => text.split("HTTP/1.1 401").length - 1 === 100));
+    for (const socket of sockets) socket.destroy();
   });
 
   it("starts a request that was sent ahead only when the one before it has been answered", async () => {
     const socket = socketTo(httpUrl);
     let received = "";
     socket.on("data", (chunk) => (received += chunk));
-    const run = (key: string, body: string) =>
-      head(
-        { ...plain, host: "a", "idempotency-key": key, "content-length": body.length },
-        "POST /v1/calls/run HTTP/1.1",
-      ) + body;
     // Side by side, the read would find the call absent or still running.
     socket.write(
       run("in-turn", '{"pauseMs":300}') + head({ ...plain, host: "a" }, "GET /v1/calls/run/in-turn HTTP/1.1"),
@@ -208,11 +217,6 @@ describe("a host whose memory is capped", function () {
 
   it("reads a long body that is sent ahead at once, so that it cannot time out behind a slow call", async () => {
     const socket = socketTo(httpUrl);
-    const run = (key: string, body: string) =>
-      head(
-        { ...plain, host: "a", "idempotency-key": key, "content-length": body.length },
-        "POST /v1/calls/run HTTP/1.1",
-      ) + body;
     socket.write(run("slow-ahead", '{"pauseMs":4000}') + run("long-behind", "{}".padEnd(200_000)));
     const isFound = async () => (await fetch(`${httpUrl}/v1/calls/run/long-behind`, { headers: plain })).status === 200;
     await until("the second has run", isFound);

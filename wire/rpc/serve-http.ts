@@ -9,7 +9,8 @@ import { followRenewals } from "./certificate.js";
 import type { WhenSent } from "./endpoint.js";
 import { rpcCodes, RpcError, toRpcError } from "./error.js";
 import { messageBytesMax } from "./grpc-method.js";
-import { Intake, intakeLimits } from "./intake.js";
+import { HttpConnections } from "./http-connections.js";
+import { intakeLimits } from "./intake.js";
 import { readBytes, textOf } from "./read-body.js";
 import { connectRoutes } from "./serve-connect.js";
 import { checkListen, type Listen, type Listener, type Mount } from "./serve.js";
@@ -54,10 +55,6 @@ const serverOptions = {
 
 const notFound: http.RequestListener = (_, response) => response.writeHead(404).end();
 
-/** Node takes in so short a body by itself. A longer one that waited unread would run into `requestTimeout`. */
-const isBuffered = ({ headers, readableHighWaterMark }: IncomingMessage): boolean =>
-  !headers["transfer-encoding"] && !headers.expect && Number(headers["content-length"] ?? 0) < readableHighWaterMark;
-
 export async function serveHttp(
   listen: Listen,
   routes: HttpRoutes,
@@ -66,45 +63,20 @@ export async function serveHttp(
   checkListen(listen);
   const plain = new Map([...connectRoutes(routes.mounts, report), ...routes.plain]);
   const folders = [...plain].filter(([path]) => path.endsWith("/"));
-  const connections = new WeakMap<
-    Socket,
-    { readonly intake: Intake; readonly unanswered: ((() => void) | undefined)[] }
-  >();
   let shedding = false;
-  const route: http.RequestListener = (request, response) => {
-    const { socket } = request;
-    const connection = connections.get(socket);
-    if (!connection || connection.unanswered.length === intakeLimits.pipelinedMax) return void socket.destroy();
-    const { intake, unanswered } = connection;
-    // Answers leave in order, so requests that were sent ahead would only hold theirs in memory.
-    response.on("finish", () => {
-      unanswered.shift();
-      if (socket.writable) unanswered[0]?.();
-    });
-    const begin = (): void => answer(request, response, intake);
-    const waits = unanswered.length > 0 && isBuffered(request);
-    unanswered.push(waits ? begin : undefined);
-    if (!waits) begin();
-  };
-  const answer = (request: IncomingMessage, response: ServerResponse, intake: Intake): void => {
+  const connections = new HttpConnections((request, response) => {
     const [path = ""] = (request.url ?? "").split("?", 1);
     const document = routes.documents.get(path);
-    if (request.socket.writableLength === 0) intake.answering();
     if (shedding || !server.listening) response.setHeader("connection", "close");
     if (document) void answerDocument(document, request, response, report);
     else (plain.get(path) ?? folders.find(([folder]) => path.startsWith(folder))?.[1] ?? notFound)(request, response);
-  };
+  });
+  const route: http.RequestListener = (request, response) => connections.receive(request, response);
   const { tls } = listen;
   const secure = tls && https.createServer({ ...serverOptions, ...tls.current() }, route);
   const server = secure ?? http.createServer(serverOptions, route);
   server.maxConnections = intakeLimits.connectionsPerPortMax;
-  server.on(secure ? "secureConnection" : "connection", (socket: Socket) => {
-    const intake = new Intake({ isUnread: () => socket.writableLength > 0, drop: () => socket.destroy() });
-    connections.set(
-      socket.on("close", () => intake.close()),
-      { intake, unanswered: [] },
-    );
-  });
+  server.on(secure ? "secureConnection" : "connection", (socket: Socket) => connections.add(socket));
   await once(server.listen({ host: listen.hostname, port: listen.port, backlog: 4096 }), "listening");
   const stopRenewing = tls && followRenewals(tls, (certificate) => secure?.setSecureContext(certificate), report);
   return {
