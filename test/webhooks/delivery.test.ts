@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { createPublicKey, verify } from "node:crypto";
 import { approvalOf } from "../../cli/webhooks/webhooks.js";
 import { generateKeyPair } from "../../core/identity/signature.js";
-import { triesMax } from "../../core/webhooks/attempts.js";
+import { triesMax, underWayAfter, underWayLimits } from "../../core/webhooks/attempts.js";
 import { noticeText } from "../../core/webhooks/notice.js";
 import { newSecret } from "../../core/webhooks/target.js";
 import { recover, verifyLog } from "../history/scene.js";
@@ -109,6 +109,22 @@ describeWithPostgres("webhooks", () => {
     await hook.retry();
     await hook.isDrained();
     assert.equal(new Set(hook.ids()).size, 101);
+  });
+
+  it("send a quick receiver more at a time than a new one", async () => {
+    const [known, fresh] = [await listen("known"), await listen("fresh")];
+    const pay = (name: string, length: number) =>
+      Promise.all(Array.from({ length }, (_, at) => shop.post("pay", `${name}-${at}`)));
+    fresh.answer = () => undefined;
+    // One by one, because on a busy machine a crowd of them could take long enough to count as slow.
+    for (let made = 0; made < 8; made++)
+      await shop.post("pay", `quick-${made}`).then(() => known.hears(`quick-${made}`));
+    await known.isDrained();
+    known.answer = () => undefined;
+    await pay("hanging", 100);
+    await until("more than the least hang", () => known.tried.length - 8 > underWayLimits.least);
+    await fresh.showing("has them all", ({ backlog }) => backlog.waiting === 108);
+    assert.equal(fresh.tried.length, underWayLimits.least);
   });
 
   it("follow no redirect, give up in the end, stop at 410, and go on when told to", async () => {
@@ -249,5 +265,18 @@ describe("an approval's notice", () => {
       noticeText({ ...waiting, workload: "`<!channel>\n@here" }, undefined),
       "`\uFFFD\uFFFD!channel\uFFFD\uFFFD@here of staff` asks to call shop/pay. See it with: onceward approvals show aaaaaaaaaaaa",
     );
+  });
+});
+
+describe("the messages that a webhook may have under way", () => {
+  it("grow only with prompt deliveries, halve for a slow or overloaded receiver, and stay within their limits", () => {
+    const after = (allowed: number) => [
+      underWayAfter(allowed, "delivered", 10),
+      underWayAfter(allowed, "failed", 10),
+      underWayAfter(allowed, "delivered", 2000),
+      underWayAfter(allowed, "overloaded", 10),
+    ];
+    assert.deepEqual(after(32), [33, 32, 32, 32]);
+    assert.deepEqual(after(256), [256, 256, 128, 128]);
   });
 });

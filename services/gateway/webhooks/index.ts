@@ -1,6 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent } from "undici";
-import { askedPauseMs, verdictOn, waitAfter, type Verdict } from "../../../core/webhooks/attempts.js";
+import {
+  askedPauseMs,
+  underWayAfter,
+  underWayLimits,
+  verdictOn,
+  waitAfter,
+  type Verdict,
+} from "../../../core/webhooks/attempts.js";
 import { repeat, type Repeating } from "../../../platform/repeat.js";
 import type { ServiceContext } from "../../../platform/service.js";
 import { Counts } from "../../../platform/telemetry/counts.js";
@@ -13,8 +20,6 @@ import { Receivers } from "./receivers.js";
 
 const lookIntervalMs = 250;
 const keepIntervalMs = 60_000;
-/** For each webhook, so that one that hangs holds up no other. */
-const underWayMax = 32;
 /** Attempts that end within this time of each other are reported together. */
 const gatherMs = 5;
 const stopWaitMs = 1000;
@@ -36,6 +41,8 @@ export class WebhookSender {
   readonly #counts = new Counts(["delivered", "failed", "overloaded", "gone", "held", "dropped"] satisfies Verdict[]);
   /** Each attempt, with its webhook's id. */
   readonly #underWay = new Map<Promise<void>, string>();
+  /** By webhook: how many attempts it may have under way. */
+  #allowed = new Map<string, number>();
   readonly #reports: Report[] = [];
   readonly #keeping: Repeating;
   readonly #sending: Repeating;
@@ -72,10 +79,12 @@ export class WebhookSender {
     const receivers = this.#receivers.list();
     if (receivers.length + this.#reports.length === 0) return false;
     if (this.#underWay.size > 0) await sleep(gatherMs);
-    const busy = [...this.#underWay.values()];
+    this.#allowed = new Map(receivers.map(({ id }) => [id, this.#allowedFor(id)]));
+    const rooms = new Map(this.#allowed);
+    for (const id of this.#underWay.values()) rooms.set(id, Math.max((rooms.get(id) ?? 0) - 1, 0));
     const subscriptions = receivers.map(({ isPaused, ...receiver }) => ({
       ...receiver,
-      room: isPaused ? 0 : underWayMax - busy.filter((id) => id === receiver.id).length,
+      room: isPaused ? 0 : rooms.get(receiver.id),
     }));
     const reports = [...this.#reports];
     const { deliveries, more } = await this.#journal.exchangeMessages({ subscriptions, reports });
@@ -89,8 +98,13 @@ export class WebhookSender {
     return more;
   }
 
+  #allowedFor(webhookId: string): number {
+    return this.#allowed.get(webhookId) ?? underWayLimits.least;
+  }
+
   #start(delivery: Delivery, caughtUp: Promise<void>): void {
     const { webhookId, event, tries } = delivery;
+    const beganAtMs = performance.now();
     const attempt = caughtUp
       .then(() => this.#attempt(delivery))
       .catch((): Attempted => ({ verdict: "held", failure: "the gateway could not reach the rest of the host" }))
@@ -100,6 +114,8 @@ export class WebhookSender {
         const cursor = event?.cursor ?? "";
         this.#reports.push({ webhookId, cursor, verdict, failure, tries: failed, waitMs, pauseMs });
         this.#counts.add(verdict);
+        const tookMs = performance.now() - beganAtMs;
+        this.#allowed.set(webhookId, underWayAfter(this.#allowedFor(webhookId), verdict, tookMs));
         this.#underWay.delete(attempt);
         this.#sending.wake();
       });

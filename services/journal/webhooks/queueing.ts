@@ -8,7 +8,7 @@ import { readEvents } from "../events.js";
 /** Past this, a webhook's events wait in the feed, where they cost nothing. */
 export const queuedMax = 10_000;
 
-const pageEvents = 500;
+const pageEvents = 1000;
 const pagesAtOnceMax = 8;
 
 const noteFull = `
