@@ -1,4 +1,4 @@
-import { CallStream, type CallStreamOptions, type TaggedAnswer } from "./call-stream.js";
+import { CallStream, UnsentError, type CallStreamOptions, type TaggedAnswer } from "./call-stream.js";
 
 /** After `unsent` nothing can have started. After `no-answer` anything can. */
 export type Delivery<Answer> =
@@ -39,7 +39,7 @@ export class StreamLink<Call, Request, Answer extends TaggedAnswer> {
     try {
       return { kind: "answered", answer: await lane.stream.send(call, giveUpAtMs, onNotice) };
     } catch (error) {
-      return { kind: "no-answer", error };
+      return { kind: error instanceof UnsentError ? "unsent" : "no-answer", error };
     } finally {
       lane.unanswered--;
       lane.usedLately = true;
