@@ -43,6 +43,12 @@ export function readService(service: ServiceName): { readonly host: DidKey; read
   return { host, identity: { key: must(parsePem(key), path), certificate, trust } };
 }
 
+/** The keys that this home's services trust. Undefined if it is not that host's home, or has seen no rotation. */
+export function filedCertifiers(host: string): readonly string[] | undefined {
+  const filed = existsSync(servicePath("gateway")) ? readService("gateway") : undefined;
+  return filed?.host === host ? filed.identity.trust?.certifiers : undefined;
+}
+
 export const writeService = (service: ServiceName, file: ServiceFile): void =>
   writePrivate(servicePath(service), jsonText(file));
 

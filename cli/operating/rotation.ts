@@ -7,7 +7,7 @@ import type { RunningKeys } from "../../platform/doctor/replicas.js";
 import { certifyService, type Trust } from "../../wire/token.js";
 import { Failure, must } from "../common/failure.js";
 import { createPrivate, jsonText, readJson, writePrivate } from "../common/files.js";
-import { readService, writeService } from "../hosting/founding.js";
+import { filedCertifiers, readService, writeService } from "../hosting/founding.js";
 import { homePath, keyPath, readKey } from "../common/home.js";
 
 // A service's certificate never expires, so the only way to end one is to stop trusting the key that signed it. A
@@ -106,9 +106,7 @@ export async function rotateKeys(step: RotationStep, running: readonly RunningKe
 
 /** What a new provider should trust. The running host lacks this home's last step until it has restarted. */
 export function certifiersAhead(host: DidKey, running: readonly string[]): readonly string[] {
-  if (!existsSync(homePath("services", "gateway.json"))) return running;
-  const filed = readService("gateway");
-  const own: readonly string[] = (filed.host === host && filed.identity.trust?.certifiers) || [];
+  const own = filedCertifiers(host) ?? [];
   // With no key in common, this home is a copy from before some rotation.
   return own.some((key) => (running.length > 0 ? running.includes(key) : key === host)) ? own : running;
 }

@@ -6,7 +6,7 @@ import { DoctorService, type ExamineResponse } from "../../wire/gen/onceward/v1/
 import { withAdmin, type Admin } from "../common/admin.js";
 import { Failure } from "../common/failure.js";
 import { homePath } from "../common/home.js";
-import { readService } from "../hosting/founding.js";
+import { filedCertifiers, readService } from "../hosting/founding.js";
 
 const examineMsMax = 60_000;
 
@@ -23,9 +23,8 @@ export const findRunningKeys = (keyName: string): Promise<RunningKeys[] | undefi
 /** Compares the replicas with this home's files, if it has the files of that host and has ever rotated them. */
 export function judgeRunningKeys(running: readonly RunningKeys[], host: string): DoctorFinding[] {
   if (!serviceNames.every((service) => existsSync(homePath("services", `${service}.json`)))) return [];
-  const gateway = readService("gateway");
-  const trusted: readonly string[] | undefined = gateway.identity.trust?.certifiers;
-  if (gateway.host !== host || !trusted) return [];
+  const trusted = filedCertifiers(host);
+  if (!trusted) return [];
   const filed: string[] = serviceNames.map((service) => readService(service).identity.key.did);
   return running.map(({ subject, key, certifiers }): DoctorFinding => {
     const about = { check: "keys", subject } as const;

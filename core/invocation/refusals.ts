@@ -87,6 +87,9 @@ export function showRefusal(refusal: Refusal, detail: string | undefined, toPeer
 export const isFromLimits = (code: string): boolean =>
   code !== "nothing-done" && code in refusals && "published" in refusals[code as Refusal];
 
+/** Whether the host or the capability had no room, as either a peer or a local caller is told. */
+export const isBusy = (code: string): boolean => code === "busy" || code === "capacity-exhausted";
+
 /** The code as the published documents carry it, which for a local caller has a prefix. */
 export function publishedCode(code: ShownRefusal["code"], toPeer: boolean): string {
   if (!(code in refusals)) return code;

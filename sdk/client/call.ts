@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { RecordedAnswer } from "../../core/invocation/answer.js";
+import { isBusy } from "../../core/invocation/refusals.js";
 import { fingerprint } from "../../core/invocation/request.js";
 import { callAttributes, inSpan, outcomeAttributes, programTracer, SpanKind } from "../../wire/tracing.js";
 import type { Callable } from "./contracts.js";
@@ -55,8 +56,7 @@ async function sendAttempts(link: AdmissionLink, call: OutgoingCall, unavailable
     }
     if (!isPassing(reply)) return lastReply;
     if (reply.outcome !== "refused") return { untilMs: call.deadlineMs };
-    const isBusy = reply.code === "busy" || reply.code === "capacity-exhausted";
-    const line = isBusy && !reply.retryAfterMs ? call.target.capabilityId : undefined;
+    const line = isBusy(reply.code) && !reply.retryAfterMs ? call.target.capabilityId : undefined;
     return { untilMs: call.deadlineMs, afterMs: reply.retryAfterMs, line };
   }
 

@@ -2,6 +2,7 @@ import type { DescService } from "@bufbuild/protobuf";
 import { backoffMs, withJitter } from "../../core/backoff.js";
 import { dial, type Connection, type DialOptions } from "../../wire/rpc/dial.js";
 import type { Stub } from "../../wire/rpc/endpoint.js";
+import { Lines } from "./lines.js";
 import type { Paused } from "./resend.js";
 
 const pauseFirstMs = 20;
@@ -10,10 +11,9 @@ const pauseMaxMs = 1000;
 /** A client's way to one of the host's services. It dials on first use. */
 export class HostConnection<Service extends DescService> {
   stub: Stub<Service>;
+  readonly lines = new Lines();
   readonly #service: Service;
   readonly #options: DialOptions;
-  /** By what they wait for: the calls that pause after `busy`, each as the function that ends its pause. */
-  readonly #lines = new Map<string, Set<() => void>>();
   #connection: Connection;
   #closed = false;
 
@@ -36,25 +36,8 @@ export class HostConnection<Service extends DescService> {
   async pause(attempt: number, untilMs: number, leastMs = 0, line?: string): Promise<Paused> {
     const pauseMs = leastMs + withJitter(backoffMs(attempt, pauseFirstMs, pauseMaxMs), Math.random());
     if (this.#closed || Date.now() + pauseMs >= untilMs) return false;
-    const waiting = line === undefined ? undefined : (this.#lines.get(line) ?? new Set());
-    if (waiting) this.#lines.set(line as string, waiting);
-    const paused = await new Promise<Paused>((resolve) => {
-      const end = (how: Paused = "hurried"): void => {
-        clearTimeout(timer);
-        waiting?.delete(end);
-        resolve(how);
-      };
-      const timer = setTimeout(() => end("waited"), pauseMs);
-      waiting?.add(end);
-    });
+    const paused = await this.lines.pause(pauseMs, line);
     return !this.#closed && paused;
-  }
-
-  /** Ends the longest pause in this line. False if there is none. */
-  hurry(line: string): boolean {
-    const [end] = this.#lines.get(line) ?? [];
-    end?.();
-    return end !== undefined;
   }
 
   close(): void {

@@ -81,7 +81,7 @@ export class AdmissionLink {
   }
 
   hurry(line: string): boolean {
-    return this.#host.hurry(line);
+    return this.#host.lines.hurry(line);
   }
 
   close(): void {
