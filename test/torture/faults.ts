@@ -14,6 +14,8 @@ export interface Lane {
   readonly everyMs: readonly [least: number, most: number];
   /** How many calls should complete between two turns. */
   readonly completionsPerTurn?: number;
+  /** In a long run, one fault in so many at most is of this lane, because the host spends seconds getting over it. */
+  readonly oneIn?: number;
   /** Each fault resolves once it has been undone. */
   readonly faults: Record<string, (random: Random) => Promise<unknown>>;
 }
@@ -55,8 +57,8 @@ function postgresLanes(stage: Stage, pair: DatabasePair): Record<string, Lane> {
     "the disk is full": (random) => pair.fillDisk(random.between(400, 1200)),
   });
   return {
-    crashes: { everyMs: [5000, 10_000], faults: crashes },
-    troubles: { everyMs: [12_000, 24_000], faults: troubles },
+    crashes: { everyMs: [5000, 10_000], oneIn: 32, faults: crashes },
+    troubles: { everyMs: [12_000, 24_000], oneIn: 64, faults: troubles },
   };
 }
 
@@ -116,7 +118,7 @@ function processLanes({ processes, history }: Stage): Record<string, Lane> {
   }
 
   return {
-    kills: { everyMs: [4000, 9000], faults: forEachRole("kill -9 of", kill) },
+    kills: { everyMs: [4000, 9000], oneIn: 20, faults: forEachRole("kill -9 of", kill) },
     freezes: { everyMs: [3000, 7000], faults: forEachRole("freeze of", freeze) },
     clocks: { everyMs: [2000, 5000], faults: forEachRole("clock jump of", jump) },
   };

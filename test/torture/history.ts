@@ -141,6 +141,7 @@ export class History {
   readonly lapses: string[] = [];
   /** The `outcomeKey` of all that a webhook has heard, if one listens. */
   heard: Set<string> | undefined;
+  hearsCompletions = true;
   /** How many calls have been numbered. */
   calls = 0;
   /** How many attempts have been told `completed`. */

@@ -8,9 +8,10 @@ import type { Stage } from "./stage.js";
 const name = "listener";
 
 /** Has a webhook write the outcomes that it hears into the history. It answers 500 whenever it `balks`. */
-export async function listen(stage: Stage, balks: (id: string) => boolean) {
+export async function listen(stage: Stage, balks: (id: string) => boolean, isLight = false) {
   const { history, cluster } = stage;
   const heard = (history.heard = new Set<string>());
+  history.hearsCompletions = !isLight;
   const receiver = await startReceiver(({ type, data }, response, id) => {
     if (balks(id)) return void response.writeHead(500).end();
     const [request, output] = [data.requestDigest, data.outputDigest ?? ""].map((digest) => tagOf(digest.slice(-6)));
@@ -22,7 +23,8 @@ export async function listen(stage: Stage, balks: (id: string) => boolean) {
   });
   stage.closers.push(receiver.close);
   const target = { secret: receiver.secret, url: await stage.through("gateway to webhook", receiver.url) };
-  await addWebhook(cluster.operator, name, target, { types: ["call"] });
+  const types = isLight ? ["call.aborted", "call.compensated", "call.unknown", "call.released"] : ["call"];
+  await addWebhook(cluster.operator, name, target, { types });
 }
 
 const listed = async ({ cluster }: Stage) =>

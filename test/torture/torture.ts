@@ -28,6 +28,8 @@ export interface TortureOptions {
   faults?: number;
   /** It goes on past `seconds` until it has injected each kind of fault. */
   everyFault?: boolean;
+  /** The webhook asks for no `call.completed`, whose messages cost about as much as their calls. */
+  lightWebhook?: boolean;
   /** It stops then, whatever it has yet to do or reach. */
   secondsMax?: number;
   /** Hears of each fault and act as it begins. */
@@ -100,7 +102,7 @@ const overtimeMsMax = 240_000;
 const usualCompletionsPerTurn = 500;
 const postponementMsMax = 20_000;
 
-const faultsPerAct = 8;
+const faultsPerAct = 16;
 
 /**
  * Runs each lane's turns in its seeded order. `counts` begins with a zero for each. Lanes that are ahead of
@@ -117,24 +119,27 @@ function startLanes(
   const total = () => Object.values(counts).reduce((sum, count) => sum + count);
   const stopping = new AbortController();
   const running = Promise.all(
-    Object.entries(lanes).map(async ([lane, { everyMs, faults, completionsPerTurn = usualCompletionsPerTurn }]) => {
-      for (const name of Object.keys(faults)) counts[name] = 0;
-      const random = new Random(seed, lane);
-      const names = random.deal(Object.keys(faults));
-      for (let beganAt = now(); ;) {
-        const [dueAt, completions] = [beganAt + random.between(...everyMs), history.completions + completionsPerTurn];
-        const isDue = () => now() >= dueAt + (history.completions < completions ? postponementMsMax : 0);
-        while ((!isDue() || total() * callsPerTurn > history.calls) && !stopping.signal.aborted) await sleep(50);
-        if (stopping.signal.aborted) return;
-        const name = names.next().value;
-        beganAt = now();
-        onEvent?.(
-          `${(beganAt / 1000).toFixed(1)} s, ${history.calls} calls, ${history.completions} completed: ${name}`,
-        );
-        await faults[name]!(random);
-        counts[name]++;
-      }
-    }),
+    Object.entries(lanes).map(
+      async ([lane, { everyMs, faults, oneIn = 1, completionsPerTurn = usualCompletionsPerTurn }]) => {
+        for (const name of Object.keys(faults)) counts[name] = 0;
+        const random = new Random(seed, lane);
+        const names = random.deal(Object.keys(faults));
+        for (let beganAt = now(), turns = 0; ; turns++) {
+          const [dueAt, completions] = [beganAt + random.between(...everyMs), history.completions + completionsPerTurn];
+          const isDue = () => now() >= dueAt + (history.completions < completions ? postponementMsMax : 0);
+          const isAhead = () => Math.max(total(), turns * oneIn) * callsPerTurn > history.calls;
+          while ((!isDue() || isAhead()) && !stopping.signal.aborted) await sleep(50);
+          if (stopping.signal.aborted) return;
+          const name = names.next().value;
+          beganAt = now();
+          onEvent?.(
+            `${(beganAt / 1000).toFixed(1)} s, ${history.calls} calls, ${history.completions} completed: ${name}`,
+          );
+          await faults[name]!(random);
+          counts[name]++;
+        }
+      },
+    ),
   );
   running.catch(() => stopping.abort());
   return {
@@ -212,7 +217,7 @@ async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) 
   const { seed, seconds, calls = 0, faults: faultsMin = 0, everyFault = false, secondsMax = Infinity } = options;
   const random = new Random(seed, "traffic");
   const balking = new Random(seed, "webhook");
-  await listen(stage, () => balking.oneIn(50));
+  await listen(stage, () => balking.oneIn(50), options.lightWebhook);
   const company = await assembleCompany(stage, random);
 
   // Each is expected to fail while a fault lasts.
@@ -221,7 +226,7 @@ async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) 
   stage.closers.push(() => upkeep.stop());
 
   let isOver = false;
-  const steps = trafficOf(history, company, random, () => isOver);
+  const steps = trafficOf(history, company, random, () => isOver, calls > 0);
   const beganAt = history.now();
   const traffic = startLoad(steps.length, (lane) => steps[lane]!());
   // A restore takes turns with the other acts, so that it loses only the one that the operator knows to repeat.
@@ -257,6 +262,7 @@ async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) 
     options.onEvent?.(`Not reached yet: ${missing.map(({ detail }) => detail).join("; ")}`);
   }
   isOver = true;
+  options.onEvent?.("The faults and the load stop.");
   if (history.calls < calls || faults.total() < faultsMin) history.lapses.push("The run stopped short of its numbers.");
 
   const stormMs = history.now() - beganAt;

@@ -8,8 +8,9 @@ import type { Random } from "./random.js";
 import type { CapabilityName, Script } from "./witness.js";
 
 /** Calls in flight for each class of caller. So many fill the batches, which is what makes a call cheap. */
-const batchedLanes = 96;
-const httpLanes = 128;
+const usualPace = { batchedLanes: 96, httpLanes: 128, restMs: 0 };
+/** A rare course costs ten times what a plain call does, and a long run has time for thousands even if their lanes rest. */
+const longPace = { batchedLanes: 176, httpLanes: 208, restMs: 1000 };
 const gatewayLanes = 8;
 const agentLanes = 4;
 const pauseMs = 50;
@@ -28,7 +29,8 @@ interface Caller {
 }
 
 /** The steps that callers repeat, one for each lane. Those that wait for an outcome give up once `isOver`. */
-export function trafficOf(history: History, company: Company, random: Random, isOver: () => boolean) {
+export function trafficOf(history: History, company: Company, random: Random, isOver: () => boolean, isLong: boolean) {
+  const { batchedLanes, httpLanes, restMs } = isLong ? longPace : usualPace;
   const callerOf = (name: "peer" | "holder" | "own" | "neighbour" | "client" | "tenant" | "agent" | "supervised") => ({
     doors: () => company[name].doors,
     memory: company.memoryOf(name),
@@ -160,9 +162,7 @@ export function trafficOf(history: History, company: Company, random: Random, is
   }
 
   const times = <T>(count: number, step: T) => Array.from({ length: count }, () => step);
-  const steps: (() => Promise<unknown>)[] = [
-    ...classes.flatMap((caller) => times(batchedLanes, batched(caller))),
-    ...times(httpLanes, plainClient),
+  const rare: (() => Promise<unknown>)[] = [
     ...times(gatewayLanes, brokered(tenant)),
     ...times(agentLanes, brokered(agent)),
     ...[...classes, client, tenant, tenant, agent, agent, unary, supervised].map(repeat),
@@ -175,5 +175,9 @@ export function trafficOf(history: History, company: Company, random: Random, is
     needCompensation,
     pry,
   ];
-  return steps;
+  return [
+    ...classes.flatMap((caller) => times(batchedLanes, batched(caller))),
+    ...times(httpLanes, plainClient),
+    ...rare.map((step) => () => step().then(() => sleep(restMs))),
+  ];
 }

@@ -6,7 +6,10 @@ import type { Rule } from "./rules.js";
 export class HearingAudit {
   readonly #unexplained: Set<string>;
 
-  constructor(readonly heard: ReadonlySet<string>) {
+  constructor(
+    readonly heard: ReadonlySet<string>,
+    readonly hearsCompletions: boolean,
+  ) {
     this.#unexplained = new Set(heard);
   }
 
@@ -14,6 +17,7 @@ export class HearingAudit {
     for (const own of tries) {
       for (const entry of own.entries) {
         if (["started", "accepted", "retired"].includes(entry.state)) continue;
+        if (entry.state === "completed" && !this.hearsCompletions) continue;
         const key = outcomeKey({ ...entry, state: entry.state.replace("stopped", "aborted") });
         this.#unexplained.delete(key);
         // A release is news only after doubt, and a restore takes back an outcome together with its event.

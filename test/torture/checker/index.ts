@@ -39,7 +39,7 @@ export function check(history: History, expected: Expectations) {
   }
 
   const [isBanned, isSupervised] = [banFinder(history.bans), banFinder(history.supervisions)];
-  const hearing = history.heard && new HearingAudit(history.heard);
+  const hearing = history.heard && new HearingAudit(history.heard, history.hearsCompletions);
   function* brokenBy(dossier: Dossier): Iterable<Rule> {
     yield* checkEffects(dossier, history);
     yield* checkRefusals(dossier);
