@@ -10,7 +10,7 @@ import type { CapabilityName, Script } from "./witness.js";
 /** Calls in flight for each class of caller. So many fill the batches, which is what makes a call cheap. */
 const usualPace = { batchedLanes: 96, httpLanes: 128, restMs: 0 };
 /** A rare course costs ten times what a plain call does, and a long run has time for thousands even if their lanes rest. */
-const longPace = { batchedLanes: 176, httpLanes: 208, restMs: 1000 };
+const longPace = { batchedLanes: 176, httpLanes: 228, restMs: 1000 };
 const gatewayLanes = 8;
 const agentLanes = 4;
 const pauseMs = 50;
