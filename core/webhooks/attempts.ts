@@ -34,11 +34,13 @@ export function askedPauseMs(header: string, nowMs: number): number {
 }
 
 /** How many of one webhook's messages a replica has under way. Each has its own, so one that hangs holds up no other. */
-export const underWayLimits = { least: 32, most: 256 } as const;
+export const underWayLimits = { least: 32, most: 256, together: 1024 } as const;
 const promptMs = 1000;
 
 /** Each round to the journal takes its time, so only more messages in a round keep a quick receiver up with a busy host. */
-export function underWayAfter(allowed: number, verdict: Verdict, tookMs: number): number {
-  if (verdict === "overloaded" || tookMs > promptMs) return Math.max(Math.floor(allowed / 2), underWayLimits.least);
-  return verdict === "delivered" ? Math.min(allowed + 1, underWayLimits.most) : allowed;
+export function underWayAfter(allowed: number, verdict: Verdict, tookMs: number, webhooks: number): number {
+  const { least, most, together } = underWayLimits;
+  const isStrained = verdict === "overloaded" || tookMs > promptMs;
+  const earned = isStrained ? allowed / 2 : allowed + (verdict === "delivered" ? 1 : 0);
+  return Math.max(Math.floor(Math.min(earned, most, together / webhooks)), least);
 }

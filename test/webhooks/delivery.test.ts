@@ -112,18 +112,16 @@ describeWithPostgres("webhooks", () => {
   });
 
   it("send a quick receiver more at a time than a new one", async () => {
-    const [known, fresh] = [await listen("known"), await listen("fresh")];
-    const pay = (name: string, length: number) =>
-      Promise.all(Array.from({ length }, (_, at) => shop.post("pay", `${name}-${at}`)));
-    fresh.answer = () => undefined;
+    const known = await listen("known");
     // One by one, because on a busy machine a crowd of them could take long enough to count as slow.
     for (let made = 0; made < 8; made++)
       await shop.post("pay", `quick-${made}`).then(() => known.hears(`quick-${made}`));
     await known.isDrained();
-    known.answer = () => undefined;
-    await pay("hanging", 100);
+    const fresh = await listen("fresh");
+    known.answer = fresh.answer = () => undefined;
+    await Promise.all(Array.from({ length: 100 }, (_, at) => shop.post("pay", `hanging-${at}`)));
     await until("more than the least hang", () => known.tried.length - 8 > underWayLimits.least);
-    await fresh.showing("has them all", ({ backlog }) => backlog.waiting === 108);
+    await fresh.showing("has them all", ({ backlog }) => backlog.waiting === 100);
     assert.equal(fresh.tried.length, underWayLimits.least);
   });
 
@@ -270,13 +268,15 @@ describe("an approval's notice", () => {
 
 describe("the messages that a webhook may have under way", () => {
   it("grow only with prompt deliveries, halve for a slow or overloaded receiver, and stay within their limits", () => {
-    const after = (allowed: number) => [
-      underWayAfter(allowed, "delivered", 10),
-      underWayAfter(allowed, "failed", 10),
-      underWayAfter(allowed, "delivered", 2000),
-      underWayAfter(allowed, "overloaded", 10),
+    const after = (allowed: number, webhooks = 1) => [
+      underWayAfter(allowed, "delivered", 10, webhooks),
+      underWayAfter(allowed, "failed", 10, webhooks),
+      underWayAfter(allowed, "delivered", 2000, webhooks),
+      underWayAfter(allowed, "overloaded", 10, webhooks),
     ];
     assert.deepEqual(after(32), [33, 32, 32, 32]);
     assert.deepEqual(after(256), [256, 256, 128, 128]);
+    assert.deepEqual(after(256, 10), [102, 102, 102, 102]);
+    assert.deepEqual(after(256, 256), [32, 32, 32, 32]);
   });
 });

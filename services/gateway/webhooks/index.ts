@@ -115,7 +115,7 @@ export class WebhookSender {
         this.#reports.push({ webhookId, cursor, verdict, failure, tries: failed, waitMs, pauseMs });
         this.#counts.add(verdict);
         const tookMs = performance.now() - beganAtMs;
-        this.#allowed.set(webhookId, underWayAfter(this.#allowedFor(webhookId), verdict, tookMs));
+        this.#allowed.set(webhookId, underWayAfter(this.#allowedFor(webhookId), verdict, tookMs, this.#allowed.size));
         this.#underWay.delete(attempt);
         this.#sending.wake();
       });
