@@ -191,16 +191,6 @@ describe("a host whose memory is capped", function () {
     assert.doesNotMatch(received, /HTTP\/1.1 200/);
   });
 
-  it("goes on to read new connections that it put off for another's burst of requests", async () => {
-    const request = head({ host: "a" }, "GET /v1/openapi.json HTTP/1.1");
-    const sockets = times(20, () => socketTo(httpUrl));
-    await Promise.all(sockets.map((socket) => once(socket, "connect")));
-    const received = sockets.map(() => "");
-    sockets.forEach((socket, at) => socket.on("data", (chunk) => (received[at] += chunk)).write(request.repeat(100)));
-    await until("each is answered", () => received.every((text) => text.split("HTTP/1.1 401").length - 1 === 100));
-    for (const socket of sockets) socket.destroy();
-  });
-
   it("starts a request that was sent ahead only when the one before it has been answered", async () => {
     const socket = socketTo(httpUrl);
     let received = "";

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { setImmediate as turn } from "node:timers/promises";
 import { AnswerRoom } from "../../platform/answer-room.js";
 import { answerStream } from "../../wire/rpc/serve-stream.js";
+import { SlowStart } from "../../wire/rpc/slow-start.js";
 import { until } from "../support/wait.js";
 
 const MiB = 1024 * 1024;
@@ -75,6 +76,16 @@ describe("the room for long answers", () => {
     await until("all have started", () => finishes.length === 6000);
     for (const finish of finishes) finish();
     for (const { seen, ended } of streams) await ended.then(() => assert.equal(seen.answered, 1000));
+  });
+
+  it("widens by steps, and does not double, while the caller's repeats queue for room", async () => {
+    const window = new SlowStart(() => true);
+    const sizes: number[] = [];
+    for (let started = 0; sizes.length < 4; await window.whenOpen()) {
+      for (; !window.isFull; started++) window.started();
+      sizes.push(started);
+    }
+    assert.deepEqual(sizes, [32, 64, 96, 128]);
   });
 
   it("widens a stream on time while its answers trickle in", async () => {

@@ -1,12 +1,15 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import type { Socket } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { paceBulky } from "../pace.js";
 import { Intake, intakeLimits } from "./intake.js";
 
-/** About what Node holds for a request that waits, besides its body. */
-const waitingBytes = 4096;
+/** About what Node holds for a request, besides its text. */
+const requestBytes = 4096;
 /** Node parses all that has arrived on all connections in one turn of the event loop. So many requests are a burst. */
 const aheadPerTurnMax = intakeLimits.pipelinedMax / 2;
+/** The time for a connection's headers runs while it is not read. */
+const unreadMsMax = 1000;
 
 interface Connection {
   readonly intake: Intake;
@@ -17,6 +20,12 @@ interface Connection {
 /** Node takes in so short a body by itself. A longer one that waited unread would run into `requestTimeout`. */
 const isBuffered = ({ headers, readableHighWaterMark }: IncomingMessage): boolean =>
   !headers["transfer-encoding"] && !headers.expect && Number(headers["content-length"] ?? 0) < readableHighWaterMark;
+
+const bytesOf = ({ url = "", rawHeaders, headers }: IncomingMessage): number =>
+  rawHeaders.reduce(
+    (sum, { length }) => sum + length,
+    requestBytes + url.length + Number(headers["content-length"] ?? 0),
+  );
 
 /** One port's connections. Requests that are sent ahead on one get their turn, and take little from anyone else. */
 export class HttpConnections {
@@ -57,7 +66,7 @@ export class HttpConnections {
     };
     // Answers leave in order, so requests that were sent ahead would only hold theirs in memory.
     if (unanswered.length > 0 && isBuffered(request)) {
-      const bytes = waitingBytes + Number(request.headers["content-length"] ?? 0);
+      const bytes = bytesOf(request);
       intake.received(bytes);
       unanswered.push(() => {
         intake.taken(bytes);
@@ -73,9 +82,10 @@ export class HttpConnections {
   #countAhead(): void {
     if (this.#aheadInTurn++ === 0) setImmediate(() => (this.#aheadInTurn = 0));
     if (this.#aheadInTurn !== aheadPerTurnMax) return;
+    const overdue = sleep(unreadMsMax, undefined, { ref: false });
     for (const socket of this.#unheard) {
       socket.pause();
-      void paceBulky().then(() => socket.resume());
+      void Promise.race([paceBulky("new connections"), overdue]).then(() => socket.resume());
     }
     this.#unheard.clear();
   }

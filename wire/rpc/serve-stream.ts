@@ -7,10 +7,12 @@ import type { SlowStart } from "./slow-start.js";
 const unsentAnswersMax = 8192;
 const unsentSizeMax = 16 * 1024 * 1024;
 const unsentNoticesMax = 256;
-/** Only so many streams wait in the middle of a batch, because no limit on memory counts the rest of it. */
+/** Only so many of the process's streams wait within a batch, because no limit on memory counts the rest of it. */
 const openBatchesMax = 8;
 /** The queue may be of the caller's other connections, and must not shut this one out. */
 const backlogWaitMs = 500;
+
+let openBatches = 0;
 
 /** A caller who may be slow to take its answers. */
 export interface Reader {
@@ -97,7 +99,11 @@ export async function* answerStream<Request, Answer>({
         timed?.started(call, performance.now());
         window?.started();
         void answer.then((value) => queue(call, value));
-        if (window?.isFull && window.streamsWaiting < openBatchesMax) await window.whenOpen();
+        if (!window?.isFull || openBatches === openBatchesMax) continue;
+        openBatches++;
+        await window.whenOpen();
+        openBatches--;
+        if (abandoned) return;
       }
       if (window?.isFull) await window.whenOpen();
       if (reader?.hasBacklog()) await waitOutBacklog();

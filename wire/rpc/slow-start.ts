@@ -20,10 +20,6 @@ export class SlowStart {
     return this.#running >= this.#size;
   }
 
-  get streamsWaiting(): number {
-    return this.#waiting.length;
-  }
-
   started(): void {
     this.#running++;
   }
