@@ -126,9 +126,14 @@ export async function withAdmin<T>(keyName: string, work: (admin: Admin) => Prom
 
 export function explainNoAnswer({ location }: Admin, error: NoAnswerError): Failure {
   const kind = failureKindOf(error);
+  return new Failure(kind, kind === "unsettled" ? noAnswerFrom(location, error) + hintAt(error) : error.message);
+}
+
+function hintAt({ code, message }: NoAnswerError): string {
+  if (code === "unimplemented")
+    return " If lifecycle runs on its own, give `onceward connect` its --lifecycle-address.";
   // A host that speaks of its database is running.
-  const question = /\bdatabase\b/.test(error.message) ? "" : " Is it running?";
-  return new Failure(kind, kind === "unsettled" ? noAnswerFrom(location, error) + question : error.message);
+  return /\bdatabase\b/.test(message) ? "" : " Is it running? One that waits for its database says so in its log.";
 }
 
 const noAnswerFrom = ({ address, lifecycleAddress = address }: HostLocation, error: Error): string =>

@@ -51,7 +51,10 @@ interface RoleChange {
 
 function changeRoles(change: (old: Lasting, lastNamed: number) => Lasting): RoleChange {
   if (!existsSync(lastingPath())) {
-    throw new Failure("usage", `${homePath()} has made no database roles: use the home where \`secrets host\` ran`);
+    throw new Failure(
+      "usage",
+      `${homePath()} has made no database roles: use the home where \`secrets host\` ran. \`onceward up\` needs none: change the owner's password, and restart it with the new URL`,
+    );
   }
   const old = readJson(lastingPath()) as unknown as Lasting;
   const next = change(old, old.lastNamed ?? old.rotations ?? 0);

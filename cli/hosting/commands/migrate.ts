@@ -37,7 +37,7 @@ async function demandPassword({ url, role, password }: RoleLogin & { readonly ur
   if (!isWrong) return;
   throw new Failure(
     "usage",
-    `the role ${role} exists, and is locked or has another password. A new password needs a new role`,
+    `the role ${role} exists, and is locked or has another password. A new password needs a new role, which \`onceward rotate database\` chooses for the Secrets`,
   );
 }
 

@@ -9,7 +9,7 @@ import { restoreDatabaseRoles, rotateDatabaseRoles } from "../../hosting/secrets
 import { rotateKeys, type RotationStep } from "../rotation.js";
 import { findRunningKeys } from "../running-keys.js";
 
-function keyStep(step: RotationStep, about: string, done: string, then: string): Definition<AdminFlags> {
+function keyStep(step: RotationStep, about: string, done: string, ...then: string[]): Definition<AdminFlags> {
   // `begin` is the way back from a switch that went wrong, so nothing may hold it up.
   const asksReplicas = step !== "begin";
   return {
@@ -34,12 +34,15 @@ function keyStep(step: RotationStep, about: string, done: string, then: string):
         json: { step, certifiers, gatewayKey, unlinkedKey, providerFiles },
         lines: [
           done,
-          ...(running ? [] : ["The host could not be asked whether its replicas had restarted since the last step."]),
+          ...(running
+            ? []
+            : ["The host is stopped or out of reach, so nothing checked that it had restarted since the last step."]),
           ...(gatewayKey ? [`The gateway's new key is ${gatewayKey}.`] : []),
           ...(unlinkedKey ? forVerifiers : []),
           "Restart each replica with its file from services/, one at a time.",
+          "If `onceward up` is stopped, it can stay so until the last step.",
           ...(step === "switch" ? [] : forProviders),
-          then,
+          ...then,
         ],
       };
     },
@@ -60,7 +63,11 @@ const database: Definition<{ readonly undo?: true }> = {
       json: { roles, oldRoles, locking },
       lines: [
         `The Secrets will name the roles ${roles.join(" and ")}.`,
-        "Apply them, run the migration Job, and restart the journal and lifecycle. Then, as the database's owner:",
+        ...(undo
+          ? ["If you have locked those, they stay locked. Apply nothing, and run: onceward rotate database"]
+          : []),
+        "Apply them, and wait until the migration Job has succeeded. Then restart the journal and lifecycle.",
+        "When they are ready, run this as the database's owner:",
         ...locking.flatMap((statement) => statement.split("\n")).map((line) => `  ${line}`),
       ],
     };
@@ -87,6 +94,7 @@ export const group = [
     "Make new keys for the host and its services, and trust them beside the old. After `switch`, it switches back.",
     "The services' files hold the old keys, and trust the new ones too.",
     "When all have restarted, run: onceward rotate switch",
+    "To give up: onceward rotate cancel",
   ),
   keyStep(
     "switch",
