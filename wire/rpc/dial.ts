@@ -49,6 +49,8 @@ const defaultTimeoutMs = 10_000;
 const channelOptions: ChannelOptions = {
   // A transport that resends can repeat an effect. DNS must not be able to switch retries back on.
   "grpc.enable_retries": 0,
+  // Even so, the library would hold a megabyte of messages back and call them written. Those must count as unsent.
+  "grpc.retry_buffer_size": 0,
   "grpc.service_config_disable_resolution": 1,
   "grpc.service_config": JSON.stringify({ loadBalancingConfig: [{ round_robin: {} }] }),
   "grpc.dns_min_time_between_resolutions_ms": 1000,
