@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
-import { setImmediate as turn } from "node:timers/promises";
-import { CallStream, UnsentError, type CallStreamOptions } from "../../wire/rpc/call-stream.js";
+import { once } from "node:events";
+import { createServer, type ServerHttp2Stream } from "node:http2";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep, setImmediate as turn } from "node:timers/promises";
+import { generateKeyPair } from "../../core/identity/signature.js";
+import { AdmissionService } from "../../wire/gen/onceward/v1/admission_pb.js";
+import { CallStream, UnsentError, type CallStreamOptions, type Tagged } from "../../wire/rpc/call-stream.js";
+import { dial } from "../../wire/rpc/dial.js";
 import { StreamLink } from "../../wire/rpc/stream-link.js";
+import { until } from "../support/wait.js";
 
 /** Its batches leave only as a test takes them from `requests`, and no answer ever comes. */
 function losingLink() {
@@ -45,5 +52,34 @@ describe("a batched stream that is lost", () => {
     await turn();
     link.lose();
     assert.deepEqual([(await written).kind, (await waiting).kind], ["no-answer", "unsent"]);
+  });
+
+  it("counts one batch at most as written that gRPC could not send to a server which had stopped reading", async () => {
+    const server = createServer({ settings: { initialWindowSize: 0 } }).listen(0, "127.0.0.1");
+    const streams: ServerHttp2Stream[] = [];
+    server.on("stream", (stream) => {
+      streams.push(stream.on("error", () => undefined));
+      stream.respond({ ":status": 200, "content-type": "application/grpc" });
+    });
+    await once(server, "listening");
+    const key = generateKeyPair();
+    const address = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const connection = dial({ address, identity: { key }, peer: { kind: "host", host: key.did } });
+    let batches = 0;
+    const link = new StreamLink({
+      open: connection.stub(AdmissionService).invokeStream,
+      encode: (batch: Tagged<string>[]) => (batches++, { calls: batch.map(({ tag, call }) => ({ tag, input: call })) }),
+      sizeOf: () => 0,
+      onRetired() {},
+    });
+    const deliveries = [link.send("{}", Infinity)];
+    await until("the first batch has left", () => batches > 0);
+    for (let sent = 0; sent < 10; sent++) deliveries.push((await sleep(10), link.send("{}", Infinity)));
+    await sleep(10);
+    streams[0]!.session!.destroy();
+    const kinds = (await Promise.all(deliveries)).map(({ kind }) => kind);
+    connection.close();
+    server.close();
+    assert.deepEqual(kinds, ["no-answer", ...Array(10).fill("unsent")]);
   });
 });
