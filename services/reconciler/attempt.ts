@@ -1,18 +1,17 @@
-import type { BoundEvidence } from "../../core/invocation/evidence.js";
-import { recoveryOf, weighEvidence } from "../../core/invocation/recovery.js";
-import type { ReconcileResponse } from "../../wire/gen/onceward/v1/provider_pb.js";
+import { recoveryOf } from "../../core/invocation/recovery.js";
 import type { ClaimedAttempt } from "../../wire/gen/onceward/v1/recovery_pb.js";
 import { absenceProved, provesFromMs, weighAbsence } from "./absence.js";
 import { Case, type CaseTools } from "./case.js";
 import { carryOut, dispose, endAfterDisposal } from "./disposal.js";
-import { bind, complete } from "./findings.js";
 import { askAboutFlow } from "./flow.js";
+import { inquire } from "./inquiry.js";
 
 /** One claimed attempt to learn what became of a call, by its frozen declarations. It never runs the call. */
 export async function makeAttempt(means: CaseTools, claimed: ClaimedAttempt): Promise<void> {
   const subject = new Case(means, claimed);
-  if (claimed.decision) return carryOut(subject, claimed.decision);
   const recovery = recoveryOf(subject.entry.capability, subject.record.operation !== "");
+  if (claimed.decision)
+    return carryOut(subject, claimed.decision, recovery.kind === "reconcile" ? recovery.operations : []);
   switch (recovery.kind) {
     case "ask-operator":
       return subject.queue("no reconciliation operation covers this call", "none");
@@ -25,25 +24,11 @@ export async function makeAttempt(means: CaseTools, claimed: ClaimedAttempt): Pr
   }
 }
 
-type Report = Omit<ReconcileResponse, "evidence"> & { readonly evidence: BoundEvidence };
-
 async function reconcile(subject: Case, operations: readonly string[]): Promise<void> {
   const askedAtMs = subject.means.now();
-  const reports: Report[] = [];
-  for (const operation of operations) {
-    const answers = await subject.ask((link, question) => link.inquire({ ...question, operation }));
-    if (!answers) return;
-    if (!answers.ok) return subject.noteNoProgress("provider-unavailable", answers.error);
-    const { fence, report } = answers.value;
-    subject.heed(fence);
-    const evidence = await bind(subject, report.evidence);
-    if (!evidence) return;
-    reports.push({ ...report, evidence });
-  }
-
-  const verdict = weighEvidence(reports, subject.record, subject.entry.capability);
-  const note = reports.map(({ evidence }) => JSON.stringify(evidence)).join("\n");
-  if (verdict.kind === "committed") return complete(subject, reports.find(({ output }) => output)?.output, note);
+  const inquiry = await inquire(subject, operations);
+  if (!inquiry || inquiry.verdict.kind === "committed") return;
+  const { reports, verdict, note } = inquiry;
   if (verdict.kind === "abandoned") return endAfterDisposal(subject, { event: "evidence-abandoned", note });
   await subject.noteUpstreamKey(reports.find(({ upstreamKey }) => upstreamKey)?.upstreamKey);
   const absence = reports.every(({ absent }) => absent) ? await weighAbsence(subject, askedAtMs) : "no-proof";

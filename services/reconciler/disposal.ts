@@ -3,6 +3,7 @@ import type { Happening } from "../../core/invocation/reply.js";
 import { abortableAtMs } from "../../core/invocation/schedule.js";
 import type { PendingDecision } from "../../wire/gen/onceward/v1/recovery_pb.js";
 import type { Case } from "./case.js";
+import { inquire } from "./inquiry.js";
 import { askOptions } from "./provider-link.js";
 
 /** Ends a call as one that left nothing behind, once every disposer that it declares has confirmed that. */
@@ -29,9 +30,18 @@ export async function dispose(subject: Case): Promise<void> {
   await (now() < fromMs ? subject.defer(fromMs) : endAfterDisposal(subject, { event: "disposal-confirmed" }));
 }
 
-/** Does the provider's part of a person's resolution. */
-export async function carryOut(subject: Case, { state, note, allowsRetry }: PendingDecision): Promise<void> {
-  if (allowsRetry && !(await subject.clear())) return;
+/** Does the provider's part of a person's resolution. `operations` are those that can give evidence about the call. */
+export async function carryOut(
+  subject: Case,
+  { state, note, allowsRetry }: PendingDecision,
+  operations: readonly string[],
+): Promise<void> {
+  if (allowsRetry) {
+    const cleared = await subject.clear();
+    if (!cleared) return;
+    // A ledger may know of an effect that the person did not, such as that of a later try which a restore took back.
+    if (!cleared.fenced && (await inquire(subject, operations))?.verdict.kind === "committed") return;
+  }
   const event = state === "compensated" ? "resolved-compensated" : "resolved-aborted";
   await endAfterDisposal(subject, { event, note, allowsRetry });
 }

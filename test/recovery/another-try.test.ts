@@ -70,6 +70,27 @@ describeWithPostgres("a person who finds that an external effect did not happen"
     assert.deepEqual([await pay("again"), new Set(sent).size], ["completed", 3]);
   });
 
+  it("is overruled by the effect of a later try that a restore made the host forget", async () => {
+    // It shows only once the decision is being carried out, or an ordinary attempt could find it first.
+    let isShown = false;
+    const { fence } = ledger.records;
+    ledger.records.fence = (call, didNothing) => ((isShown ||= didNothing), fence(call, didNothing));
+    const wire = ledger.external(() => Promise.reject(new Error("the connection broke")), {
+      lookup: () => (isShown ? {} : undefined),
+    });
+    const terms = { effects: { money: "irreversible-external" }, budget: { timeoutMs: 1500 } };
+    const payer = (await host.partner(await host.install({ wire: terms }, { wire }), "wire")).sdk();
+    assert.equal((await payer.call("wire", {}, { id: "forgotten", waitMs: 0 })).outcome, "unknown");
+    await pool.query("UPDATE onceward_ledger SET try = 3, deadline = deadline + '1 min' WHERE invocation_id = $1", [
+      (await host.operator.inspect("forgotten"))!.key.invocationId,
+    ]);
+
+    await abort("forgotten", { allowRetry: true });
+    const stateOf = async () => (await host.operator.inspect("forgotten"))!.state;
+    await until("it has ended", async () => (await stateOf()) !== "unknown");
+    assert.equal(await stateOf(), "completed");
+  });
+
   it("does not let late news that the earlier try did nothing end the next one, which has the same key", async () => {
     const keys: string[] = [];
     const payout = ledger.external((_, { key }) => {
