@@ -19,6 +19,7 @@ import { backlog, recovery } from "./suites/recovery.js";
 import { sharing } from "./suites/sharing.js";
 import { sizing } from "./suites/sizing.js";
 import { soak } from "./suites/soak.js";
+import { webhooks } from "./suites/webhooks.js";
 
 const suites: Readonly<Record<string, Suite>> = {
   headline,
@@ -27,6 +28,7 @@ const suites: Readonly<Record<string, Suite>> = {
   pressure,
   growth,
   history,
+  webhooks,
   authority,
   recovery,
   backlog,

@@ -207,9 +207,15 @@ async function awaitHearing(stage: Stage) {
     await recorder.read();
     return (await hasNoBacklog(stage)) && history.heard!.size === heard;
   }
-  await until("the webhook has no backlog", isLevel, hearingMsMax).catch((error) =>
-    history.lapses.push(explain(error)),
-  );
+  // A long run can leave a long backlog, so the time is up only if nothing new has been heard in it.
+  for (;;) {
+    const heard = history.heard!.size;
+    try {
+      return void (await until("the webhook has no backlog", isLevel, hearingMsMax));
+    } catch (error) {
+      if (history.heard!.size === heard) return void history.lapses.push(explain(error));
+    }
+  }
 }
 
 async function storm(stage: Stage, pair: DatabasePair, options: TortureOptions) {
