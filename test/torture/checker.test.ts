@@ -79,6 +79,13 @@ const afterCleanup = (own: Partial<Attempt>, deed: Partial<Deed>) => ({
   entries: [started, completed, retired, ...later(3000, {}, started, completed)],
 });
 
+/** One attempt, whose first try is aborted and whose second is released. */
+const passedOver = {
+  attempts: [{ ...refused, ...reading, door: plainDoor, answeredAt: 200 }],
+  deeds: [],
+  entries: [started, aborted, { ...retired, at: 120 }, ...later(100, { try: 2, request: 1 }, started, released)],
+};
+
 const neverSent = { attempts: [unanswered], deeds: [], entries: [started, unknown, aborted] };
 const unavailable = '{"outcome":"refused","code":"unavailable"}';
 
@@ -140,6 +147,7 @@ const honest: Record<string, Story> = {
     attempts: [{}, sentAgain(3000, { receipt: 0 })],
     entries: [started, completed, retired],
   },
+  "a refusal after a first try that never left": passedOver,
   "a try after a release": secondTry(released),
   "a try after an abort, which was asked for": secondTry(aborted, { kind: "again" }),
   "a try after an abort, by a plain resend": secondTry(aborted, { door: plainDoor }),
@@ -286,6 +294,7 @@ const dishonest: [string, Story, ...Rule[]][] = [
     { restores, attempts: [refused], entries: lost(started) },
     "started by a refused attempt",
   ],
+  ["a refusal whose first try was dispatched", { ...passedOver, deeds: [dispatch] }, "started by a refused attempt"],
   ["a refusal that ran, and a later replay", { attempts: [refused, retry] }, "started by a refused attempt"],
   [
     "a conflict whose input ran",

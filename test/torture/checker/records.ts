@@ -27,7 +27,12 @@ export function* checkCause(dossier: Dossier, own: Try, isBanned: IsBanned, isSu
   const isReleased = own.start.lostIn
     ? !effectsIn(dossier.deeds).some((deed) => isSameTry(deed, own.start))
     : reached(own, "released");
-  const causes = isReleased ? sent : sent.filter((attempt) => !isRefusal(attempt));
+  // A start whose confirmation is late can be aborted before it is sent. Its attempt then answers for the next try.
+  const isPassedOver =
+    reached(own, "aborted") &&
+    !dossier.deeds.some((deed) => isSameTry(deed, own.start)) &&
+    dossier.tries.some(({ start }) => start.request === own.start.request && start.try > own.start.try);
+  const causes = isReleased || isPassedOver ? sent : sent.filter((attempt) => !isRefusal(attempt));
   const areAll = (isUnder: IsBanned) => causes.every(({ grant, sentAt }) => isUnder(grant, at, at, sentAt));
   const isApproved = dossier.approvals.some((each) => each.answer === "yes" && each.input === input && each.at <= at);
   if (sent.length === 0) yield "record that nobody asked for";
