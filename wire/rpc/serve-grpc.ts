@@ -40,7 +40,6 @@ export async function serveGrpc(
     "grpc.max_connection_idle_ms": 300_000,
     // Without it the library keeps no list of its sessions, and `forceShutdown` cuts off none of them.
     "grpc.enable_channelz": 1,
-    "grpc-node.flow_control_window": messageBytesMax,
   });
   for (const { endpoint, authenticate } of mounts) {
     for (const method of endpoint.service.methods) {
