@@ -15,7 +15,7 @@ const fetchBytesMax = 512 * 1024;
 const restMsMax = 50;
 const roomWaitMs = 10_000;
 /** While this many of a caller's repeats wait for room, its streams are read slowly. */
-const backlogMax = 64;
+const backlogMax = 16;
 /** The streams that a caller opens within this time start slowly together. */
 const sharedStartMs = 1000;
 

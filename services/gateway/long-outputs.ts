@@ -27,7 +27,9 @@ export async function withLongOutputs<T>(
       return { outcome: "refused", code, retryable: true, detail };
     }
     takenBytes += answer.outputBytes;
-    const read = await relay.send({ ...call, input: "", wantsLongOutput: true }, 0);
+    const read = await workload.answers.fetch(answer.outputBytes, () =>
+      relay.send({ ...call, input: "", wantsLongOutput: true }, 0),
+    );
     if (read.outcome === "refused") return read;
     const isSame = read.outcome === "completed" && read.outputDigest === answer.outputDigest;
     return isSame ? { ...answer, output: read.output } : answer;

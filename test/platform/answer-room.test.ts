@@ -85,7 +85,7 @@ describe("the room for long answers", () => {
       for (; !window.isFull; started++) window.started();
       sizes.push(started);
     }
-    assert.deepEqual(sizes, [32, 64, 96, 128]);
+    assert.deepEqual(sizes, [32, 40, 48, 56]);
   });
 
   it("widens a stream on time while its answers trickle in", async () => {

@@ -1,4 +1,5 @@
 const firstSize = 32;
+const stepSize = 8;
 const wideningMs = 50;
 
 /**
@@ -42,7 +43,7 @@ export class SlowStart {
       return;
     }
     const size = Math.max(this.#size, this.#running);
-    this.#size = size + (this.#hasBacklog() ? firstSize : size);
+    this.#size = size + (this.#hasBacklog() ? stepSize : size);
     this.#admit();
   }
 
