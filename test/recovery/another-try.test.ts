@@ -73,7 +73,7 @@ describeWithPostgres("a person who finds that an external effect did not happen"
   it("is overruled by the effect of a later try that a restore made the host forget", async () => {
     // It shows only once the decision is being carried out, or an ordinary attempt could find it first.
     let isShown = false;
-    const { fence } = ledger.records;
+    const fence = ledger.records.fence.bind(ledger.records);
     ledger.records.fence = (call, didNothing) => ((isShown ||= didNothing), fence(call, didNothing));
     const wire = ledger.external(() => Promise.reject(new Error("the connection broke")), {
       lookup: () => (isShown ? {} : undefined),

@@ -211,7 +211,8 @@ async function awaitHearing(stage: Stage) {
   for (;;) {
     const heard = history.heard!.size;
     try {
-      return void (await until("the webhook has no backlog", isLevel, hearingMsMax));
+      await until("the webhook has no backlog", isLevel, hearingMsMax);
+      return;
     } catch (error) {
       if (history.heard!.size === heard) return void history.lapses.push(explain(error));
     }
